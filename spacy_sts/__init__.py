@@ -1,0 +1,1 @@
+"""Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""

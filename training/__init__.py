@@ -1,0 +1,1 @@
+"""How each shipped file is built, and the papers' experiments."""
