@@ -1,0 +1,174 @@
+"""CSV and TSV: which separator a file uses, and whether its quotes are syntax or text."""
+
+import csv
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import IO
+
+from spacy_sts.errors import InputError, StsWarning
+from spacy_sts.tables.columns import Evidence, Layout, Wanted, best_layouts, find_layout
+from spacy_sts.tables.rows import HEAD_ROWS, Row, as_number, as_text, line_error
+from spacy_sts.tables.source import Source
+
+_TAB = "\t"
+_SEPARATORS = (",", ";", _TAB, "|")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_MAX_CELL_CHARACTERS = 50_000_000
+
+
+def read_delimited(
+    source: Source, wanted: Wanted, *, tabs_expected: bool
+) -> tuple[Layout, Iterator[Row]]:
+    """The layout, and every row that is not empty."""
+    # The limit is process-wide and its default refuses a long document, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
+    sample = source.peek(HEAD_ROWS)
+    stated = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
+    separator = stated[1] if stated else _separator(sample, wanted, source.name, tabs_expected)
+    lines: Iterable[str] = source.lines()
+    quoted = True
+    if separator == _TAB:
+        lines = text = source.rereadable()
+        quoted = _tsv_is_quoted(text, sample)
+        text.seek(0)
+    padded = separator != _TAB and _is_padded(sample, separator)
+    rows = _rows(lines, separator, source.name, quoted=quoted, padded=padded)
+    if stated:
+        next(rows)
+    head = list(islice(rows, HEAD_ROWS))
+    layout = find_layout(head, wanted, source.name)
+    return layout, _checked((head, rows), layout, separator, source.name)
+
+
+def _rows(
+    lines: Iterable[str],
+    separator: str,
+    source: str,
+    *,
+    quoted: bool = True,
+    padded: bool = False,
+    strict: bool = True,
+) -> Iterator[Row]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        lines, delimiter=separator, quoting=quoting, skipinitialspace=padded, strict=strict
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise line_error(
+            source,
+            line,
+            f"this row cannot be read ({error}). A cell that opens with a quote must end with "
+            'one, and a quote inside it is written twice ("").',
+        ) from None
+
+
+def _separator(sample: Sequence[str], wanted: Wanted, source: str, tabs_expected: bool) -> str:
+    heads: dict[str, list[Row]] = {}
+    for separator in _SEPARATORS:
+        heads[separator] = []
+        # A reading that fails here is either not chosen, or fails again with the whole file.
+        with suppress(InputError):
+            padded = separator != _TAB
+            heads[separator] += _rows(sample, separator, source, padded=padded, strict=False)
+    unquoted = list(_rows((x.replace("\0", "") for x in sample), _TAB, source, quoted=False))
+    # Texts are full of commas, but hardly ever hold a tab each.
+    if max(_split_share(unquoted), _split_share(heads[_TAB])) > 0.9:
+        return _TAB
+    expected = _TAB if tabs_expected else ","
+    order = sorted(heads, key=lambda each: (-_split_share(heads[each]), each != expected))
+    layouts = best_layouts({each: heads[each] for each in order}, wanted, source)
+    if any(layout.header for layout in layouts.values()):
+        return max(layouts, key=lambda each: (layouts[each].width, each == expected))
+    splitting = [each for each in layouts if _split_share(heads[each]) > 0.5]
+    if len(splitting) > 1:
+        # A decimal comma splits each row once, which is less than the true separator does.
+        widest = max(layouts[each].width for each in splitting)
+        if layouts[splitting[0]].evidence == Evidence.TEXTS_AND_NUMBERS:
+            splitting = [each for each in splitting if layouts[each].width == widest]
+    if len(splitting) > 1:
+        cause = f"the separator could be {' or '.join(map(repr, splitting))}"
+        raise line_error(source, 1, f"{cause}. Add a header, or a first line such as sep=;")
+    return next(iter(splitting or layouts))
+
+
+def _split_share(rows: Sequence[Row]) -> float:
+    return sum(len(row.cells) > 1 for row in rows) / max(len(rows), 1)
+
+
+def _is_padded(sample: Sequence[str], separator: str) -> bool:
+    """Whether a space follows every separator outside quotes, as when people type a table."""
+    outside_quotes = "".join("".join(sample).split('"')[::2])
+    return 0 < outside_quotes.count(separator) == outside_quotes.count(separator + " ")
+
+
+def _is_semeval(line: str) -> bool:
+    score, *texts = line.split(_TAB)
+    return len(texts) == 2 and (not score or as_number(score) is not None)
+
+
+def _tsv_is_quoted(text: IO[str], sample: Sequence[str]) -> bool:
+    """Spreadsheets quote a TSV's cells and data sets do not; only the whole file tells which."""
+    if all(_is_semeval(line) for line in sample if line.strip()):
+        return False
+    tab_counts = [line.count(_TAB) for line in sample if _TAB in line]
+    tabs = max(set(tab_counts), key=tab_counts.count, default=0)
+    record: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in text:
+            record.append(line)
+            yield line
+
+    has_bare_quote = needs_quoting = False
+    try:
+        for cells in csv.reader(recorded(), delimiter=_TAB, strict=True):
+            if len(record) > 1 and tabs and all(line.count(_TAB) == tabs for line in record):
+                return False  # Two stray quotes have joined whole rows.
+            written = "".join(record)
+            needs_quoting |= len(record) > 1 or written.count(_TAB) > max(tabs, len(cells) - 1)
+            has_bare_quote |= any(
+                '"' in cell and '"{}"'.format(cell.replace('"', '""')) not in written
+                for cell in cells
+            )
+            record.clear()
+    except csv.Error:
+        has_bare_quote = True
+    return needs_quoting or not has_bare_quote
+
+
+def _checked(
+    parts: Iterable[Iterable[Row]], layout: Layout, separator: str, source: str
+) -> Iterator[Row]:
+    """Rows may be ragged, but not because a separator in a text or a score went unquoted."""
+    first_line = layout.header.line + 1 if layout.header else 1
+    width = len(layout.header.cells) if layout.header else layout.width
+    warned = separator == _TAB and layout.header is None
+    for part in parts:
+        for row in part:
+            if row.line >= first_line and any(as_text(cell).strip() for cell in row.cells[width:]):
+                surplus = f"this row has {len(row.cells)} cells, and the table {width} columns"
+                if separator != _TAB and _has_split_cell(row, layout):
+                    cause = f"{surplus}. Put quotes around the cell that holds {separator!r}."
+                    raise line_error(source, row.line, cause)
+                if not warned:
+                    warned = True
+                    message = f"{source}, line {row.line}: {surplus}; check its quoting."
+                    warnings.warn(message, StsWarning, stacklevel=2)
+            yield row
+
+
+def _has_split_cell(row: Row, layout: Layout) -> bool:
+    """Prose goes on after a comma with a space, and a decimal comma with digits."""
+    if any(as_text(cell).startswith(" ") for cell in row.cells[1 : max(layout.texts) + 2]):
+        return True
+    score = layout.extra
+    return score is not None and all(as_text(row.cell(i)).isdigit() for i in (score, score + 1))

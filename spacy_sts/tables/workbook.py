@@ -1,0 +1,142 @@
+"""Reading and writing .xlsx. openpyxl is slow to import, so that waits until it is needed."""
+
+import datetime
+import math
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice
+from typing import IO, Any
+
+from spacy_sts.errors import InputError, StsWarning
+from spacy_sts.tables.columns import Layout, Wanted, best_layouts
+from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text
+from spacy_sts.tables.source import Source
+
+_MAX_ROWS = 1_048_576
+_MAX_CELL_CHARACTERS = 32_767
+_MAX_EXACT_INTEGER = 10**15
+
+
+def read_workbook(source: Source, wanted: Wanted, name: str | None) -> tuple[Layout, Iterator[Row]]:
+    """The layout and rows of the named sheet, or of the one sheet that has the columns."""
+    file = source.seekable_bytes()
+    titles = [sheet.title for sheet in _load(file, source, data_only=False).worksheets]
+    if name is not None and name not in titles:
+        raise InputError(f"{source.name} has no sheet {name!r}; it has {titles}.")
+    rows = {title: _rows(file, source, title) for title in ([name] if name else titles)}
+    heads = {title: list(islice(each, HEAD_ROWS)) for title, each in rows.items()}
+    longest_first = dict(sorted(heads.items(), key=lambda item: -len(item[1])))
+    (title, layout), *others = best_layouts(longest_first, wanted, source.name).items()
+    if others:
+        raise InputError(
+            f"{source.name}: the table could be on the sheet {title!r} or {others[0][0]!r}. "
+            "Choose one (--sheet)."
+        )
+    return layout, chain(heads[title], rows[title])
+
+
+@contextmanager
+def _reporting_damage(source: Source) -> Iterator[None]:
+    try:
+        yield
+    # SyntaxError is the base of the XML parsers' errors.
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
+        raise InputError(
+            f"{source.name} is not an .xlsx workbook, or is damaged or encrypted ({error})."
+        ) from None
+
+
+def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
+    from openpyxl import load_workbook
+
+    with _reporting_damage(source):
+        book = load_workbook(file, read_only=True, data_only=data_only)
+    return source.stack.enter_context(closing(book))
+
+
+def _cells(file: IO[bytes], source: Source, title: str, *, data_only: bool) -> Iterator[Any]:
+    sheet = _load(file, source, data_only=data_only)[title]
+    sheet.reset_dimensions()  # Some programs record too small a size, which would hide rows.
+    with _reporting_damage(source):
+        yield from sheet.iter_rows()
+
+
+def _rows(file: IO[bytes], source: Source, title: str) -> Iterator[Row]:
+    # openpyxl gives either formulas or their results. Results alone would show a formula that was
+    # never calculated as an empty cell, so both are read, the results only once there is a need.
+    results = enumerate(_cells(file, source, title, data_only=True), start=1)
+    warned = False
+    for line, cells in enumerate(_cells(file, source, title, data_only=False), start=1):
+        values = [_value(cell) for cell in cells]
+        if formulas := [index for index, cell in enumerate(cells) if cell.data_type == "f"]:
+            calculated = next(row for number, row in results if number == line)
+            for index in formulas:
+                if calculated[index].value is not None or calculated[index].data_type == "str":
+                    values[index] = _value(calculated[index])
+                elif not warned:
+                    warned = True
+                    message = "a formula has no saved result, so it is read as text"
+                    warnings.warn(f"{source.name}, line {line}: {message}.", StsWarning, 2)
+        while values and values[-1] is None:
+            values.pop()
+        if (row := Row(line, values)).filled():
+            yield row
+
+
+def _value(cell: Any) -> object:
+    if isinstance(cell.value, datetime.datetime):
+        from openpyxl.styles.numbers import is_datetime
+
+        if cell.value.time() == datetime.time() and is_datetime(cell.number_format) == "date":
+            return cell.value.date()
+    if isinstance(cell.value, str):
+        return cell.value.replace("_x000D_", "\r")  # Excel's escape, which openpyxl leaves in.
+    return getattr(cell.value, "text", cell.value)  # An array formula is an object.
+
+
+class SheetWriter:
+    """One sheet, written a row at a time. What .xlsx cannot hold is a ``ValueError``."""
+
+    def __init__(self) -> None:
+        from openpyxl import Workbook
+
+        self._book = Workbook(write_only=True)
+        self._sheet = self._book.create_sheet()
+        self._rows = 0
+
+    def write(self, values: Sequence[object]) -> None:
+        self._rows += 1
+        if self._rows > _MAX_ROWS:
+            raise ValueError(f"a sheet holds only {_MAX_ROWS:,} rows")
+        self._sheet.append([self._cell(value) for value in values])
+
+    def save(self, file: IO[bytes]) -> None:
+        self._book.save(file)
+
+    def close(self) -> None:
+        if not self._sheet.closed:
+            self._sheet.close()
+
+    def _cell(self, value: object) -> Any:
+        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+        if value is None or value == "":
+            return None
+        if (
+            isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+            or (isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER)
+            or (isinstance(value, float) and math.isfinite(value))
+        ):
+            return value
+        text = as_text(value).replace("\r", "_x000D_")
+        text.encode()  # A lone surrogate would make the workbook unreadable.
+        if len(text) > _MAX_CELL_CHARACTERS:
+            raise ValueError(f"a cell holds only {_MAX_CELL_CHARACTERS:,} characters")
+        if control := ILLEGAL_CHARACTERS_RE.search(text):
+            raise ValueError(f"a cell cannot hold the control character {control[0]!r}")
+        cell = WriteOnlyCell(self._sheet, text)
+        cell.data_type = "s"  # Or else "=1+1" would be a formula, and "#N/A" an error.
+        return cell
