@@ -1,0 +1,1 @@
+"""WordNet and word counts as arrays, and the similarity of words."""

@@ -1,0 +1,1 @@
+"""The model: its folder, its regressor and the one scoring path."""

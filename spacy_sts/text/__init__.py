@@ -1,0 +1,1 @@
+"""From a Doc to its Analysis: words, phrase entities, structure and vectors."""
