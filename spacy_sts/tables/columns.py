@@ -66,7 +66,8 @@ def find_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layout:
     if wanted.header is not False and (header := _named_header(head, wanted)):
         return header_layout(header, wanted, source)
     # A title fills one cell, and is no guide to the columns.
-    body = [row for row in head if len(row.filled()) > 1] or head
+    wide = [row for row in head if len(row.filled()) > 1]
+    body = wide if wide and (wanted.count > 1 or 2 * len(wide) > len(head)) else head
     has_header = _starts_with_header(body) if wanted.header is None else wanted.header
     given = (*wanted.texts, wanted.extra)
     if has_header or any(isinstance(column, str) for column in given):
@@ -75,6 +76,11 @@ def find_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layout:
         raise NoLayoutError(
             f"{source}, line {body[0].line}: cannot tell whether {_listed(body[0])} is a header. "
             "Name the columns (--columns), or say whether it is one (--header, --no-header)."
+        )
+    if wanted.header is None and body[0] is not head[0]:
+        raise NoLayoutError(
+            f"{source}, line {head[0].line}: with no header below it, {_listed(head[0])} could be "
+            "a title or a row. Remove it, add a header, or keep it as a row (--no-header)."
         )
     return _headerless_layout(head, wanted, source)
 

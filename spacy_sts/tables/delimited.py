@@ -52,9 +52,12 @@ def _rows(
     padded: bool = False,
     strict: bool = True,
 ) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=padded, strict=strict
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=padded,
+        strict=strict,
     )
     line = 1
     try:
@@ -81,7 +84,7 @@ def _separator(sample: Sequence[str], wanted: Wanted, source: str, tabs_expected
             heads[separator] += _rows(sample, separator, source, padded=padded, strict=False)
     unquoted = list(_rows((x.replace("\0", "") for x in sample), _TAB, source, quoted=False))
     # Texts are full of commas, but hardly ever hold a tab each.
-    if max(_split_share(unquoted), _split_share(heads[_TAB])) > 0.9:
+    if _split_share(unquoted[:1]) and max(_split_share(unquoted), _split_share(heads[_TAB])) > 0.9:
         return _TAB
     expected = _TAB if tabs_expected else ","
     order = sorted(heads, key=lambda each: (-_split_share(heads[each]), each != expected))
@@ -106,18 +109,25 @@ def _split_share(rows: Sequence[Row]) -> float:
 
 def _is_padded(sample: Sequence[str], separator: str) -> bool:
     """Whether a space follows every separator outside quotes, as when people type a table."""
-    outside_quotes = "".join("".join(sample).split('"')[::2])
-    return 0 < outside_quotes.count(separator) == outside_quotes.count(separator + " ")
+    outside_quotes = '"'.join("".join(sample).split('"')[::2])
+    following = set(re.findall(f"{re.escape(separator)}(?=(.))", outside_quotes))
+    return following - {separator, '"', "\r"} == {" "}
 
 
-def _is_semeval(line: str) -> bool:
-    score, *texts = line.split(_TAB)
-    return len(texts) == 2 and (not score or as_number(score) is not None)
+def _is_semeval(sample: Sequence[str]) -> bool:
+    """A score, often left out, and two texts. Quotes in that format are always text."""
+    rows = [line.split(_TAB) for line in sample if line.strip()]
+    scores = [row[0] for row in rows]
+    return (
+        all(len(row) == 3 for row in rows)
+        and "" in scores
+        and all(as_number(score) is not None for score in scores if score)
+    )
 
 
 def _tsv_is_quoted(text: IO[str], sample: Sequence[str]) -> bool:
     """Spreadsheets quote a TSV's cells and data sets do not; only the whole file tells which."""
-    if all(_is_semeval(line) for line in sample if line.strip()):
+    if _is_semeval(sample):
         return False
     tab_counts = [line.count(_TAB) for line in sample if _TAB in line]
     tabs = max(set(tab_counts), key=tab_counts.count, default=0)

@@ -100,7 +100,7 @@ class Source:
         try:
             for line in text:
                 count += 1
-                if count == 1 and "\0" in line:
+                if count == 1 and line.count("\0") > len(line) / 4:  # UTF-16 or binary data.
                     raise line_error(self.name, 1, cause)
                 yield line.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}") if count == 1 else line
         except UnicodeError as error:
