@@ -77,7 +77,9 @@ def test_rows(data: Path) -> list[Row]:
     for path in sorted((data / "ists/test").glob("*.sent1.txt")):
         second = _lines(path.with_name(path.name.replace("sent1", "sent2")))
         rows += [(a, b, None) for a, b in zip(_lines(path), second, strict=True)]
-    for probe in probes(data / "probes.tsv"):
+    # The probes have no public source, so a fetched folder lacks them.
+    probe_file = data / "probes.tsv"
+    for probe in probes(probe_file) if probe_file.exists() else []:
         rows += [(probe["text"], probe[other], None) for other in ("paraphrase", "foil")]
     return rows
 
