@@ -83,12 +83,20 @@ def test_standard_input(monkeypatch, name):
     [
         [('"Stop," he said.', "Stop.")],
         [('"Whole."', "x"), *[("x", "y")] * 200, ('A 3" nail.', "A nail.")],
-        [('"It opens here', "x"), ('and closes here."', "y")],
+        [('"It opens here', 'and closes here."'), ('A 3" nail.', "A nail.")],
     ],
 )
 def test_bare_quotes_in_a_tsv_are_text(saved, rows):
     path = saved("a\tb\n" + "".join(f"{a}\t{b}\n" for a, b in rows), "t.tsv")
     assert [pair[:2] for pair in read_pairs(path)] == rows
+
+
+def test_quotes_that_could_join_two_rows(saved):
+    content = 'a\tb\n"It opens\there\nand closes"\tthere\n'
+    with pytest.warns(StsWarning, match="line 2: quotes are read as text"):
+        assert len(read_pairs(saved(content, "t.tsv"))) == 2
+    quoted = read_pairs(saved(content + '"Say ""hi""."\tx\n', "t.tsv"))
+    assert [pair.a for pair in quoted] == ["It opens\there\nand closes", 'Say "hi".']
 
 
 def test_a_spreadsheets_tsv_needs_no_header_to_be_unquoted(saved):

@@ -32,7 +32,7 @@ def read_delimited(
     quoted = True
     if separator == _TAB:
         lines = text = source.rereadable()
-        quoted = _tsv_is_quoted(text, sample)
+        quoted = _tsv_is_quoted(text, sample, source.name)
         text.seek(0)
     padded = separator != _TAB and _is_padded(sample, separator)
     rows = _rows(lines, separator, source.name, quoted=quoted, padded=padded)
@@ -125,12 +125,46 @@ def _is_semeval(sample: Sequence[str]) -> bool:
     )
 
 
-def _tsv_is_quoted(text: IO[str], sample: Sequence[str]) -> bool:
+def _tsv_is_quoted(text: IO[str], sample: Sequence[str], source: str) -> bool:
     """Spreadsheets quote a TSV's cells and data sets do not; only the whole file tells which."""
     if _is_semeval(sample):
         return False
-    tab_counts = [line.count(_TAB) for line in sample if _TAB in line]
-    tabs = max(set(tab_counts), key=tab_counts.count, default=0)
+    tabs = next((line.count(_TAB) for line in sample if _TAB in line), 0)
+    has_bare_quote = needs_quoting = has_doubled_quote = False
+    joined_line = None
+    try:
+        for line, cells, record in _written_records(text):
+            written = "".join(record)
+            has_bare_quote |= any(
+                '"' in cell and '"{}"'.format(cell.replace('"', '""')) not in written
+                for cell in cells
+            )
+            has_doubled_quote |= any('"' in cell for cell in cells)
+            if len(record) == 1 and not any(_TAB in cell for cell in cells):
+                continue
+            # If each line is a whole row anyway, two stray quotes may have joined cells or rows.
+            counts = [each.count(_TAB) for each in record if each.strip()]
+            if tabs and (counts == [tabs] if len(record) == 1 else min(counts) >= tabs):
+                joined_line = joined_line or line
+            else:
+                needs_quoting = True
+    except csv.Error:
+        return needs_quoting and not has_bare_quote
+    if needs_quoting or has_bare_quote:
+        return needs_quoting
+    if joined_line is None or has_doubled_quote:
+        return True
+    warnings.warn(
+        f"{source}, line {joined_line}: quotes are read as text, though they could enclose a cell "
+        "that holds a tab. If they do, save the file as CSV.",
+        StsWarning,
+        stacklevel=2,
+    )
+    return False
+
+
+def _written_records(text: IO[str]) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each row of a quoted TSV: its first line's number, its cells, and its lines as written."""
     record: list[str] = []
 
     def recorded() -> Iterator[str]:
@@ -138,21 +172,10 @@ def _tsv_is_quoted(text: IO[str], sample: Sequence[str]) -> bool:
             record.append(line)
             yield line
 
-    has_bare_quote = needs_quoting = False
-    try:
-        for cells in csv.reader(recorded(), delimiter=_TAB, strict=True):
-            if len(record) > 1 and tabs and all(line.count(_TAB) == tabs for line in record):
-                return False  # Two stray quotes have joined whole rows.
-            written = "".join(record)
-            needs_quoting |= len(record) > 1 or written.count(_TAB) > max(tabs, len(cells) - 1)
-            has_bare_quote |= any(
-                '"' in cell and '"{}"'.format(cell.replace('"', '""')) not in written
-                for cell in cells
-            )
-            record.clear()
-    except csv.Error:
-        has_bare_quote = True
-    return needs_quoting or not has_bare_quote
+    reader = csv.reader(recorded(), delimiter=_TAB, strict=True)
+    for cells in reader:
+        yield reader.line_num - len(record) + 1, cells, record.copy()
+        record.clear()
 
 
 def _checked(
