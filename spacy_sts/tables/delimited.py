@@ -15,7 +15,7 @@ from spacy_sts.tables.source import Source
 
 _TAB = "\t"
 _SEPARATORS = (",", ";", _TAB, "|")
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n" ])"?\s*', re.IGNORECASE)
 _MAX_CELL_CHARACTERS = 50_000_000
 
 
