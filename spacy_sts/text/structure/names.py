@@ -1,0 +1,146 @@
+"""Names, found by capitals, tags and the lexicon together."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from spacy_sts.lexicon.frequency import frequencies
+from spacy_sts.lexicon.relations import Category, KnownName, relations
+from spacy_sts.lexicon.wordnet import wordnet
+from spacy_sts.text.structure import units
+from spacy_sts.text.structure.numbers import Number
+from spacy_sts.text.structure.terms import Terms
+
+_LONGEST_NAME = 8
+_CALENDAR = (Category.WEEKDAY, Category.MONTH)
+_BEFORE_MONTH = frozenset({"in", "of", "by", "until", "since", "last", "next", "from", "for"})
+_SENTENCE_ENDS = frozenset({"", ".", "!", "?", ":", '"', "“", "(", "-", "'"})
+_TITLES = frozenset({"mr", "mrs", "ms", "dr", "doctor", "prof", "professor", "inc", "corp", "ltd"})
+# Words this common are seldom names when WordNet lacks them: "something", "via", "email".
+_RARE = 0.9
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    WEAK = 1
+    """An ordinary word that is a name too, or a word that the lexicon lacks."""
+    STRONG = 2
+
+
+class Name(NamedTuple):
+    """Positions are those of terms."""
+
+    start: int
+    end: int
+    parts: tuple[str, ...]
+    """Its words in lower case, without titles and full stops."""
+    referents: frozenset[str]
+    category: Category
+    evidence: Evidence
+
+
+@lru_cache(maxsize=50_000)
+def _known(key: str) -> KnownName | None:
+    for spelling in (key, key.replace(".", ""), key.removesuffix("s")):
+        if known := relations().name(spelling):
+            return known if spelling == key or known.mostly else None
+    return None
+
+
+@lru_cache(maxsize=50_000)
+def _lexical_evidence(lower: str) -> Evidence:
+    if not lower.isalpha() and any(map(str.isdigit, lower)):
+        return Evidence.STRONG
+    if known := _known(lower):
+        return Evidence.STRONG if known.mostly and len(lower) > 2 else Evidence.WEAK
+    if wordnet().entries(lower) or frequencies().importance(lower) < _RARE:
+        return Evidence.NONE
+    return Evidence.WEAK
+
+
+def _evidence(terms: Terms, i: int, capitals_tell: bool) -> Evidence:
+    text, lower = terms.texts[i], terms.lowers[i]
+    if not terms.content[i]:
+        if lower == "may" and terms.lower(i - 1) in _BEFORE_MONTH:
+            return Evidence.STRONG
+        if lower == "us" and terms.lower(i - 1) == "the":
+            return Evidence.STRONG
+        capital = capitals_tell and text in ("May", "Will", "A", "IT", "WHO")
+        return Evidence.STRONG if capital and terms.lower(i - 1).isalnum() else Evidence.NONE
+    if lower in units.MERIDIEMS:
+        return Evidence.NONE
+    lexical = _lexical_evidence(lower)
+    if text == lower:
+        if lexical and terms.lower(i - 1) in _BEFORE_MONTH and (known := _known(lower)):
+            return Evidence.STRONG if known.category in _CALENDAR else lexical
+        return lexical
+    if not capitals_tell:
+        return lexical
+    if terms.lower(i - 1) not in _SENTENCE_ENDS or not text[1:].islower():
+        return Evidence.STRONG
+    if terms.tags[i].startswith("NNP"):
+        return Evidence.STRONG if lexical else Evidence.WEAK
+    return lexical
+
+
+def _capitals_tell(terms: Terms) -> bool:
+    """False for Title Case and UPPER CASE, where even verbs and common nouns have capitals."""
+    inner = [i for i in range(1, len(terms)) if terms.content[i] and terms.texts[i][0].isalpha()]
+    if any(terms.texts[i].islower() for i in inner):
+        return True
+    return sum(_lexical_evidence(terms.lowers[i]) is Evidence.NONE for i in inner) < 2
+
+
+def _name(terms: Terms, start: int, end: int, evidence: Evidence) -> Name:
+    lowers = terms.lowers[start:end]
+    parts = tuple([lower.replace(".", "") for lower in lowers if lower != "-"])
+    parts = tuple([part for part in parts if part not in _TITLES]) or parts
+    if known := _known("_".join(lowers)) or _known("_".join(parts)):
+        return Name(start, end, parts, known.referents, known.category, evidence)
+    is_code = any(map(str.isdigit, parts[-1]))
+    return Name(start, end, parts, frozenset(), Category(Category.CODE * is_code), evidence)
+
+
+def _is_date(lower: str) -> bool:
+    known = _known(lower)
+    return known is not None and known.category in _CALENDAR
+
+
+def _extent(terms: Terms, start: int, evidence: list[Evidence]) -> int:
+    end = start + 1
+    while end < min(start + _LONGEST_NAME, len(terms)):
+        step = terms.lowers[end] == "-" and end + 1 < len(terms)
+        following = end + step
+        same_case = terms.texts[following].islower() == terms.texts[start].islower()
+        if not (evidence[following] and same_case):
+            break
+        if _is_date(terms.lowers[following]) or _is_date(terms.lowers[start]):
+            break
+        end = following + 1
+    return end
+
+
+def _listed_phrase(terms: Terms, start: int) -> int:
+    """The end of a name such as "new york" that only the lexicon reveals, or 0."""
+    if start + 1 < len(terms) and terms.content[start + 1]:
+        known = _known(f"{terms.lowers[start]}_{terms.lowers[start + 1]}")
+        if known and known.mostly and known.category is Category.PLACE:
+            return start + 2
+    return 0
+
+
+def read_names(terms: Terms, numbers: tuple[Number, ...]) -> tuple[Name, ...]:
+    capitals_tell = _capitals_tell(terms)
+    evidence = [_evidence(terms, i, capitals_tell) for i in range(len(terms))]
+    for number in numbers:
+        evidence[number.start : number.end] = [Evidence.NONE] * (number.end - number.start)
+    names, end = [], 0
+    for start, own in enumerate(evidence):
+        if start < end or not (own or terms.content[start]):
+            continue
+        listed = _listed_phrase(terms, start)
+        if own or listed:
+            end = max(listed, _extent(terms, start, evidence) if own else 0)
+            strongest = Evidence.STRONG if listed else max(evidence[start:end])
+            names.append(_name(terms, start, end, strongest))
+    return tuple(names)

@@ -1,0 +1,134 @@
+"""Who does what to whom, from the dependency parse."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from spacy_sts.text.structure.terms import Terms
+from spacy_sts.text.structure.word_lists import PASSIVE_AUXILIARIES, PERSONS
+
+
+class Role(IntEnum):
+    NONE = 0
+    PREDICATE = 1
+    AGENT = 2
+    PATIENT = 3
+    RECIPIENT = 4
+    SOURCE = 5
+    GOAL = 6
+    OBLIQUE = 7
+
+
+class Slot(NamedTuple):
+    """The place that a term's phrase fills."""
+
+    role: Role
+    marker: str
+    """The preposition of an oblique; "of" for a possessor."""
+    owner: int
+    """The term that the phrase depends on, or -1."""
+
+
+NO_SLOT = Slot(Role.NONE, "", -1)
+_DEEPEST = 12
+_MODIFIERS = frozenset(
+    {"det", "amod", "compound", "nummod", "nmod", "conj", "appos", "quantmod", "predet", "case"}
+    | {"advmod", "cc"}
+)
+_ROLE_OF_DEPENDENCY = {
+    "nsubj": Role.AGENT, "csubj": Role.AGENT, "nsubjpass": Role.PATIENT, "csubjpass": Role.PATIENT,
+    "dobj": Role.PATIENT, "dative": Role.RECIPIENT, "attr": Role.PREDICATE, "acomp": Role.PREDICATE,
+    "oprd": Role.PREDICATE, "npadvmod": Role.OBLIQUE, "ROOT": Role.PREDICATE,
+}  # fmt: skip
+_ROLE_OF_PREPOSITION = {
+    "from": Role.SOURCE, "to": Role.GOAL, "into": Role.GOAL, "onto": Role.GOAL,
+    "toward": Role.GOAL, "towards": Role.GOAL,
+}  # fmt: skip
+
+
+def is_passive(terms: Terms, verb: int) -> bool:
+    """Judged by the words around it, since parsers confuse participles with past tenses."""
+    if terms.tags[verb] not in ("VBN", "VBD") and not terms.lowers[verb].endswith("ed"):
+        return False
+    before = verb - 1
+    while before > max(verb - 3, 0) and terms.tags[before] == "RB":
+        before -= 1
+    return terms.lower(before) in PASSIVE_AUXILIARIES or terms.lower(verb + 1) == "by"
+
+
+def _object_slot(terms: Terms, preposition: int) -> Slot:
+    marker, dep, owner = (
+        terms.lowers[preposition],
+        terms.deps[preposition],
+        terms.heads[preposition],
+    )
+    if dep == "agent" or (marker == "by" and is_passive(terms, owner)):
+        return Slot(Role.AGENT, "", owner)
+    if dep == "dative":
+        return Slot(Role.RECIPIENT, "", owner)
+    if marker in _ROLE_OF_PREPOSITION:
+        return Slot(_ROLE_OF_PREPOSITION[marker], "", owner)
+    return Slot(Role.OBLIQUE, marker, owner)
+
+
+def _own_slot(terms: Terms, i: int, patients: set[int]) -> Slot | None:
+    """None for a modifier, which shares the slot of its head."""
+    dep, head = terms.deps[i], terms.heads[i]
+    if dep == "pobj":
+        return _object_slot(terms, head)
+    if dep == "poss":
+        return Slot(Role.OBLIQUE, "of", head)
+    role = _ROLE_OF_DEPENDENCY.get(dep)
+    if role is Role.AGENT and is_passive(terms, head):
+        role = Role.PATIENT
+    if role is Role.PATIENT and dep != "dobj" and head in patients:
+        role = Role.RECIPIENT  # "She was given a book."
+    if role is not None:
+        return Slot(role, "", head if head != i else -1)
+    if dep != "amod" and terms.content[i] and terms.tags[i].startswith("VB"):
+        return Slot(Role.PREDICATE, "", -1)
+    return None if dep in _MODIFIERS else NO_SLOT
+
+
+def read_slots(terms: Terms) -> tuple[Slot, ...]:
+    if not any(terms.deps):
+        return (NO_SLOT,) * len(terms)
+    heads = terms.heads
+    patients = {head for head, dep in zip(heads, terms.deps, strict=True) if dep == "dobj"}
+    own = [_own_slot(terms, i, patients) for i in range(len(terms))]
+    slots = []
+    for i, slot in enumerate(own):
+        depth = 0
+        while slot is None and depth < _DEEPEST:
+            i, depth = heads[i], depth + 1
+            slot = own[i]
+        slots.append(slot or NO_SLOT)
+    return tuple(slots)
+
+
+def phrase_role(terms: Terms, slots: tuple[Slot, ...], term: int) -> Role:
+    """A possessor counts as part of the phrase that it modifies."""
+    slot = slots[term]
+    for _ in range(_DEEPEST):
+        if slot.marker != "of" or not terms.tags[slot.owner].startswith(("NN", "CD")):
+            break
+        slot = slots[slot.owner]
+    return slot.role
+
+
+def governor(terms: Terms, term: int) -> int:
+    """The position in ``Words`` of the nearest content word above a term, or -1."""
+    head = term
+    for _ in range(_DEEPEST):
+        if terms.heads[head] == head:
+            break
+        head = terms.heads[head]
+        if terms.content[head]:
+            return terms.words[head] if head != term else -1
+    return -1
+
+
+def is_participant(terms: Terms, term: int) -> bool:
+    """Whether a term could name someone or something."""
+    if terms.content[term]:
+        return not terms.tags[term].startswith(("VB", "RB"))
+    return terms.lowers[term] in PERSONS
