@@ -1,13 +1,24 @@
 """Conflicts between two texts that otherwise say much the same."""
 
+from spacy_sts.alignment.conflicts.antonyms import (
+    Opposition,
+    antonym_clash,
+    find_oppositions,
+    is_converse,
+)
 from spacy_sts.alignment.conflicts.links import Clash, Links
+from spacy_sts.alignment.conflicts.names import name_clashes
+from spacy_sts.alignment.conflicts.negations import settle_negations
 from spacy_sts.alignment.conflicts.numbers import digit_clashes, number_clashes
+from spacy_sts.alignment.conflicts.roles import role_clashes
 from spacy_sts.arrays import Floats
 from spacy_sts.text.passage import Passage
 
 __all__ = ["KINDS", "Clash", "find_clashes", "unchecked_kinds"]
 
 KINDS = ("negation", "number", "antonym", "role", "name")
+# Texts this short, such as "Monday" and "Friday", can conflict with nothing in common.
+_FRAGMENT = 3
 
 
 def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
@@ -18,11 +29,28 @@ def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
     return () if a.annotation.parsed and b.annotation.parsed else ("role",)
 
 
+def _reverses(links: Links, oppositions: list[Opposition]) -> bool:
+    return any(pair.sure or is_converse(links, pair) for pair in oppositions)
+
+
 def _find_in_order(a: Passage, b: Passage, similarity: Floats) -> list[Clash]:
     links = Links(a.structure, b.structure, similarity)
     if not (a.english and b.english):
         return digit_clashes(links)
-    return number_clashes(links)
+    if not links.a.partners and max(len(a.words), len(b.words)) > _FRAGMENT:
+        return []
+    oppositions = find_oppositions(links)
+    negations, standing = settle_negations(links, oppositions)
+    antonyms = [pair for pair in standing if pair.sure and not is_converse(links, pair)]
+    # Opposite words with swapped arguments agree, so they leave no role conflict either.
+    check_roles = a.annotation.parsed and b.annotation.parsed and not _reverses(links, oppositions)
+    return [
+        *negations,
+        *number_clashes(links),
+        *[antonym_clash(links, pair) for pair in antonyms],
+        *(role_clashes(links) if check_roles else ()),
+        *name_clashes(links, {pair.a for pair in oppositions if pair.sure}),
+    ]
 
 
 def find_clashes(a: Passage, b: Passage, similarity: Floats) -> list[Clash]:

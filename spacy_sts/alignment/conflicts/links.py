@@ -133,6 +133,9 @@ class Links:
             return False
         return self.alike(slot_a.owner, slot_b.owner)
 
+    def same_head_word(self, i: int, j: int) -> bool:
+        return self.a.partners.get(self.a.terms.heads[i]) == self.b.terms.heads[j]
+
     def clash(self, kind: str, a: Range, b: Range, strength: float) -> Clash:
         """A conflict between two ranges of terms."""
         tokens = self.a.terms.token_range(*a), self.b.terms.token_range(*b)

@@ -23,8 +23,10 @@ _RARE = 0.9
 class Evidence(IntEnum):
     NONE = 0
     WEAK = 1
-    """An ordinary word that is a name too, or a word that the lexicon lacks."""
-    STRONG = 2
+    """An ordinary word that is a name too, or that opens a sentence."""
+    LIKELY = 2
+    """A word that the lexicon lacks, or that only the tagger takes for a name."""
+    STRONG = 3
 
 
 class Name(NamedTuple):
@@ -55,7 +57,7 @@ def _lexical_evidence(lower: str) -> Evidence:
         return Evidence.STRONG if known.mostly and len(lower) > 2 else Evidence.WEAK
     if wordnet().entries(lower) or frequencies().importance(lower) < _RARE:
         return Evidence.NONE
-    return Evidence.WEAK
+    return Evidence.LIKELY
 
 
 def _evidence(terms: Terms, i: int, capitals_tell: bool) -> Evidence:
@@ -79,8 +81,8 @@ def _evidence(terms: Terms, i: int, capitals_tell: bool) -> Evidence:
     if terms.lower(i - 1) not in _SENTENCE_ENDS or not text[1:].islower():
         return Evidence.STRONG
     if terms.tags[i].startswith("NNP"):
-        return Evidence.STRONG if lexical else Evidence.WEAK
-    return lexical
+        return Evidence.STRONG if lexical else Evidence.LIKELY
+    return max(lexical, Evidence.WEAK) if terms.tags[i] in ("NN", "") else lexical
 
 
 def _capitals_tell(terms: Terms) -> bool:
@@ -108,11 +110,11 @@ def _is_date(lower: str) -> bool:
 
 def _extent(terms: Terms, start: int, evidence: list[Evidence]) -> int:
     end = start + 1
-    while end < min(start + _LONGEST_NAME, len(terms)):
+    while end < min(start + _LONGEST_NAME, len(terms)) and evidence[start] > Evidence.WEAK:
         step = terms.lowers[end] == "-" and end + 1 < len(terms)
         following = end + step
         same_case = terms.texts[following].islower() == terms.texts[start].islower()
-        if not (evidence[following] and same_case):
+        if not (evidence[following] > Evidence.WEAK and same_case):
             break
         if _is_date(terms.lowers[following]) or _is_date(terms.lowers[start]):
             break

@@ -113,7 +113,7 @@ def _with_fraction(terms: Terms, number: Number) -> Number:
         return number._replace(values=(value + 0.5,), end=end + 3, loose=False)
     end += terms.lower(end) == "-"
     parts = units.DENOMINATORS.get(terms.lower(end), 0)
-    if value < parts and not number.dimension:
+    if 0 < value < parts and not number.dimension:
         return _scaled(number, 1 / parts, end + 1)
     return number
 

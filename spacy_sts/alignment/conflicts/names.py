@@ -1,0 +1,105 @@
+"""Another name in the same slot."""
+
+from rapidfuzz.distance import OSA
+
+from spacy_sts.alignment.conflicts.links import Clash, Links, Side
+from spacy_sts.lexicon.relations import Category
+from spacy_sts.text.structure import Name
+from spacy_sts.text.structure.names import Evidence
+
+_MOST_NAMES = 12
+_SYNONYM = 0.8
+_CLOSED = (Category.WEEKDAY, Category.MONTH)
+_UNSPELLED_IN_ACRONYMS = frozenset({"of", "the", "and", "for", "-", "&", "'s"})
+
+
+def _same_part(x: str, y: str) -> bool:
+    """Equal, or one is short for the other, or a long name is spelled in two ways."""
+    if x == y:
+        return True
+    short, long = sorted((x, y), key=len)
+    if not (short.isalpha() and long.isalpha()):
+        return False
+    if len(short) >= 3 and long.startswith(short):
+        return True
+    return len(short) >= 6 and OSA.distance(x, y) == 1
+
+
+def agree(a: Name, b: Name) -> bool:
+    if not a.referents.isdisjoint(b.referents) or "".join(a.parts) == "".join(b.parts):
+        return True
+    if a.category == b.category == Category.PLACE:
+        return False
+    short, long = sorted((a.parts, b.parts), key=len)
+    initials = {part[:1] for part in long} if len(short) > 1 else set()
+    return all(x in initials or any(_same_part(x, y) for y in long) for x in short)
+
+
+def _is_acronym_in(name: Name, side: Side) -> bool:
+    letters = name.parts[0]
+    if len(name.parts) > 1 or not 2 <= len(letters) <= 6:
+        return False
+    words = [word for word in side.terms.lowers if word not in _UNSPELLED_IN_ACRONYMS]
+    return letters in "".join([word[:1] for word in words])
+
+
+def _not_repeated(side: Side, other: Side) -> list[Name]:
+    present, keys = other.terms.lowers + other.terms.keys, side.terms.keys
+    return [
+        name
+        for name in side.structure.names
+        if not all(key in present for key in keys[name.start : name.end])
+        or (name.end - name.start == 1 and not side.terms.content[name.start])
+    ][:_MOST_NAMES]
+
+
+def _unanswered(names: list[Name], other: Side) -> list[Name]:
+    """Those that the other text has in no form."""
+    others = other.structure.names
+    return [
+        name
+        for name in names
+        if not (any(agree(name, known) for known in others) or _is_acronym_in(name, other))
+    ]
+
+
+def _weak_names_clash(links: Links, a: Name, b: Name) -> bool:
+    """Whether two words in exactly the same slot are both best read as names."""
+    if a.category == b.category != Category.OTHER:
+        return True
+    evidence = sorted((a.evidence, b.evidence))
+    if evidence[0] is Evidence.WEAK:
+        return evidence[1] > Evidence.WEAK and links.similarity(a.start, b.start) < _SYNONYM
+    return True
+
+
+def _sureness(links: Links, a: Name, b: Name, *, lone: bool) -> float:
+    if a.category != b.category and (a.category in _CLOSED or b.category in _CLOSED):
+        return 0.0
+    slot, rest = links.slot_match(a[:2], b[:2]), links.rest(a[:2], b[:2])
+    if min(a.evidence, b.evidence) < Evidence.STRONG:
+        return 0.7 * rest if slot == 2 and rest >= 0.8 and _weak_names_clash(links, a, b) else 0.0
+    same_kind = a.category == b.category != Category.OTHER
+    if slot >= 1 or links.same_head(a.end - 1, b.end - 1):
+        return rest if rest >= (0.45 if same_kind or slot >= 1.5 else 0.6) else 0.0
+    return 0.8 * rest if lone and rest >= (0.6 if same_kind else 0.85) else 0.0
+
+
+def name_clashes(links: Links, taken: set[int]) -> list[Clash]:
+    """``taken`` holds the terms of the first text that are in an opposition already."""
+    if not (links.a.structure.names and links.b.structure.names):
+        return []
+    only_a = _not_repeated(links.a, links.b)
+    only_b = _not_repeated(links.b, links.a) if only_a else []
+    only_b = _unanswered(only_b, links.a)
+    only_a = _unanswered(only_a, links.b) if only_b else []
+    only_a = [a for a in only_a if a.evidence is Evidence.STRONG or a.start not in taken]
+    lone = len(only_a) == len(only_b) == 1
+    ranked = [(_sureness(links, a, b, lone=lone), a, b) for a in only_a for b in only_b]
+    clashes = []
+    for sure, a, b in sorted(ranked, key=lambda candidate: -candidate[0]):
+        if sure and a in only_a and b in only_b:
+            only_a.remove(a)
+            only_b.remove(b)
+            clashes.append(links.clash("name", a[:2], b[:2], sure))
+    return clashes
