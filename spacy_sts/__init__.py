@@ -1,1 +1,42 @@
 """Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""
+
+import spacy_sts.pipeline.factories  # noqa: F401
+from spacy_sts.alignment.results import Alignment, SpanPair
+from spacy_sts.errors import (
+    InputError,
+    InputTypeError,
+    ModelError,
+    PipelineError,
+    StorageError,
+    StsError,
+    StsWarning,
+)
+from spacy_sts.loading import load
+from spacy_sts.model.metrics import Evaluation, Validation
+from spacy_sts.model.model import Model
+from spacy_sts.pairs import Pair, read_pairs
+from spacy_sts.scoring import evaluate, score_pairs
+from spacy_sts.text.preprocessing import Preprocessing
+from spacy_sts.training import train
+
+__all__ = [
+    "Alignment",
+    "Evaluation",
+    "InputError",
+    "InputTypeError",
+    "Model",
+    "ModelError",
+    "Pair",
+    "PipelineError",
+    "Preprocessing",
+    "SpanPair",
+    "StorageError",
+    "StsError",
+    "StsWarning",
+    "Validation",
+    "evaluate",
+    "load",
+    "read_pairs",
+    "score_pairs",
+    "train",
+]

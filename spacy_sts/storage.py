@@ -72,12 +72,13 @@ class FolderFormat:
                 raise self._damaged(source, f"{name} is truncated or altered")
         return meta
 
-    def read(self, folder: PathLike) -> dict[str, bytes]:
-        """The content of a folder, to be passed to ``verify``."""
+    def read(self, folder: PathLike, *, shared: Path | None = None) -> dict[str, bytes]:
+        """A folder's content, for ``verify``. Files that it lacks may lie in ``shared``."""
         path = Path(folder)
         if not path.is_dir():
             raise StorageError(f"There is no {self.kind} folder at {folder}.")
-        present = {entry.name: entry for entry in path.iterdir() if entry.is_file()}
+        entries = [*(shared.iterdir() if shared else ()), *path.iterdir()]
+        present = {entry.name: entry for entry in entries if entry.is_file()}
         meta = self._meta(present[META].read_bytes() if META in present else None, str(folder))
         names = [META, *meta["files"]]
         return {name: present[name].read_bytes() for name in names if name in present}

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import spacy_sts
+
 
 @pytest.fixture(scope="session")
 def shared_data():
@@ -12,3 +14,41 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"no data sets in {folder}: run training/fetch_data.py and set STS_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def lite():
+    return spacy_sts.load()
+
+
+@pytest.fixture(scope="session")
+def base():
+    try:
+        nlp = spacy_sts.load("base")
+        nlp("The encoder opens on first use.")
+    except spacy_sts.ModelError as error:
+        pytest.skip(f"needs the hub's encoder: {error}")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def multilingual():
+    pytest.importorskip("sentence_transformers", reason="needs the transformers extra")
+    try:
+        nlp = spacy_sts.load("multilingual")
+        nlp("The encoder opens on first use.")
+    except spacy_sts.ModelError as error:
+        pytest.skip(f"needs the hub's encoder: {error}")
+    return nlp
+
+
+@pytest.fixture(scope="session", params=["lite", "base"])
+def nlp(request):
+    """Each English model in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def web_sm():
+    """A fresh en_core_web_sm, for the test to add components to."""
+    return pytest.importorskip("en_core_web_sm", reason="needs en_core_web_sm").load()

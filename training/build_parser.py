@@ -1,7 +1,7 @@
 """Train the bundled tagger and parser on text that en_core_web_md labels."""
 
+import json
 import random
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -68,6 +68,15 @@ def agreement(data: Path, folder: Path) -> tuple[float, float]:
     return tags / len(tokens), heads / len(tokens)
 
 
+def ship(trained: Path, folder: Path) -> None:
+    nlp = spacy.load(trained)
+    nlp.meta.update(name="sts_parser", version="1.0.0", license="MIT")
+    nlp.to_disk(folder)
+    # Of the strings seen in training only the labels are needed, and the rest are slow to load.
+    labels = {label for labels in nlp.pipe_labels.values() for label in labels}
+    (folder / "vocab/strings.json").write_text(json.dumps(sorted(labels)))
+
+
 def main() -> None:
     options = parse_options(__doc__, flags={"--measure": "only measure the shipped parser"})
     work, shipped = options.work / "parser", SHIPPED / "parser"
@@ -76,14 +85,9 @@ def main() -> None:
         if not (work / "train.spacy").exists():
             annotate(options.data, work)
         command = [sys.executable, "-m", "spacy", "train", Path(__file__).with_name("parser.cfg")]
-        paths = ["--paths.train", "train.spacy", "--paths.dev", "dev.spacy", "--output", "."]
+        paths = ["--paths.train", "train.spacy", "--paths.dev", "dev.spacy", "--output", "run"]
         subprocess.run([*map(str, command), *paths], cwd=work, check=True)
-        nlp = spacy.load(work / "model-best")
-        nlp.meta.update(name="sts_parser", version="1.0.0", license="MIT")
-        # The training words' strings are not needed to parse, and are slow to load.
-        nlp.to_disk(work / "final")
-        (work / "final/vocab/strings.json").write_text("[]")
-        shutil.copytree(work / "final", shipped, dirs_exist_ok=True)
+        ship(work / "run/model-best", shipped)
     tags, heads = agreement(options.data, shipped)
     size = sum(path.stat().st_size for path in shipped.rglob("*") if path.is_file())
     print(f"coarse tags {tags:.1%}, heads {heads:.1%}, {size / 1e6:.1f} MB")

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+from sys import intern
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, ORTH, POS, SENT_START, SPACY, TAG
@@ -81,6 +83,7 @@ def signature(doc: Doc) -> int:
     return hash((doc.to_array(_COLUMNS).tobytes(), own_phrases(doc)))
 
 
+@lru_cache(maxsize=1000)
 def _penn_tag(tag: str, pos: int) -> str:
     if _PENN_TAG.fullmatch(tag):
         return tag
@@ -97,7 +100,7 @@ def read_annotation(doc: Doc) -> Annotation:
         tuple(spaces),
         tuple([_penn_tag(strings[tag], pos) for tag, pos in zip(tags, universal, strict=True)]),
         tuple([i + offset for i, offset in enumerate(offsets)]),
-        tuple([strings[dep] for dep in deps]),
+        tuple([intern(strings[dep]) for dep in deps]),
         tuple([i for i, start in enumerate(starts) if i and start == 1]),
         own_phrases(doc),
     )

@@ -1,0 +1,75 @@
+"""What an encoder must offer, and the vectors that a passage keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from spacy_sts.arrays import Floats, quantise, unit
+from spacy_sts.errors import ModelError
+
+
+class Encoder(Protocol):
+    """Anything that gives a vector for each text. Words are then encoded one by one."""
+
+    def encode(self, texts: list[str], /) -> ArrayLike: ...
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A text's vector, and the vector and character range of each of its subword pieces."""
+
+    vector: Floats
+    vectors: Floats
+    offsets: Sequence[tuple[int, int]]
+
+
+@runtime_checkable
+class ContextualEncoder(Protocol):
+    """An encoder whose word vectors depend on the rest of the text."""
+
+    def encode_pieces(self, texts: list[str], /) -> list[Pieces]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    sentence: NDArray[np.float32]
+    """Of unit length, or all zero."""
+    words: NDArray[np.int8]
+    """The direction of each word's vector."""
+    masses: NDArray[np.float32]
+    """How much each word counts, on the encoder's own scale."""
+
+    @classmethod
+    def of(cls, sentence: Floats, words: Floats) -> "Embedding":
+        masses = np.sqrt((words * words).sum(1), dtype=np.float32)
+        return cls(unit(sentence).astype(np.float32), quantise(words), masses)
+
+
+def _pool_pieces(pieces: Pieces, words: Sequence[tuple[int, int]]) -> Embedding:
+    word, piece = np.array(words).reshape(-1, 2), np.array(pieces.offsets).reshape(-1, 2)
+    overlaps = (piece[:, 0] < word[:, 1:]) & (piece[:, 1] > word[:, :1])
+    return Embedding.of(pieces.vector, overlaps.astype(np.float32) @ pieces.vectors)
+
+
+def embed(
+    encoder: Encoder | ContextualEncoder,
+    texts: list[str],
+    words: Sequence[Sequence[tuple[int, int]]],
+) -> list[Embedding]:
+    """The embedding of each text, given the character ranges of its words."""
+    if isinstance(encoder, ContextualEncoder):
+        return list(map(_pool_pieces, encoder.encode_pieces(texts), words))
+    embeddings = []
+    for text, ranges in zip(texts, words, strict=True):
+        parts = [text, *(text[start:end] for start, end in ranges)]
+        vectors = np.asarray(encoder.encode(parts), dtype=np.float32)
+        if vectors.ndim != 2 or len(vectors) != len(parts) or not np.isfinite(vectors).all():
+            raise ModelError(
+                f"An encoder must give one finite vector a text; for {len(parts)} texts, "
+                f"{type(encoder).__name__}.encode gave an array shaped {vectors.shape}."
+            )
+        embeddings.append(Embedding.of(vectors[0], vectors[1:]))
+    return embeddings

@@ -1,0 +1,29 @@
+"""Conflicts, and plain differences in negations and numbers, as features."""
+
+import numpy as np
+
+from spacy_sts.alignment.conflicts import KINDS
+from spacy_sts.alignment.grid import Grid
+from spacy_sts.arrays import Floats
+
+CONFLICT_NAMES = (*(f"conflict_{kind}" for kind in KINDS), "conflict_any")
+COUNT_NAMES = ("negation_difference", "number_difference")
+
+
+def conflicts(grid: Grid) -> Floats:
+    """From 0 to 1: the chance that one at least holds, taking each strength as a chance."""
+    absent = np.ones((len(grid.pairs), len(KINDS)))
+    for row, clashes in zip(absent, grid.clashes, strict=True):
+        for clash in clashes:
+            row[KINDS.index(clash.kind)] *= 1 - clash.strength
+    return 1 - np.column_stack([absent, absent.prod(1)])
+
+
+def count_differences(grid: Grid) -> Floats:
+    """How many more negations, and numbers, one text has than the other, up to 3."""
+    structures = ((a.structure, b.structure) for a, b in grid.pairs)
+    differences = [
+        (len(a.negations) - len(b.negations), len(a.numbers) - len(b.numbers))
+        for a, b in structures
+    ]
+    return np.minimum(np.abs(differences), 3.0)

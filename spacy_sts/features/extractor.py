@@ -1,0 +1,144 @@
+"""From Docs to rows of features: the one path that scoring and training share."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from spacy_sts.alignment.grid import PassagePair, grids
+from spacy_sts.alignment.passages import match_passages
+from spacy_sts.arrays import DATA, Floats, read_arrays
+from spacy_sts.encoders.sent2vec import Sent2Vec
+from spacy_sts.encoders.sources import EncoderSource, find_encoder
+from spacy_sts.errors import InputError
+from spacy_sts.features.conflicts import CONFLICT_NAMES
+from spacy_sts.features.sets import ENGLISH, SENT2VEC, families_of, feature_names
+from spacy_sts.storage import checksum
+from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.passage import ENCODER
+from spacy_sts.text.preprocessing import Preprocessing
+
+LEARNED = DATA / "learned"
+_LEARNED_FILES = {SENT2VEC: "sent2vec.npz"}
+
+AnalysisPair = tuple[Analysis, Analysis]
+
+
+def _needs(names: Sequence[str]) -> set[str]:
+    return {need for family in families_of(names) for need in family.needs}
+
+
+def _default_encoder(*, english: bool) -> EncoderSource:
+    sources = json.loads((DATA / "encoders.json").read_bytes())
+    return EncoderSource(**sources["base" if english else "multilingual"])
+
+
+class FeatureExtractor:
+    """A list of features with all that computing them takes. Encoders open on first use."""
+
+    def __init__(
+        self, settings: Mapping[str, Any], files: Mapping[str, bytes], *, device: str | None = None
+    ) -> None:
+        self.names = feature_names(settings["features"])
+        self.preprocessing = Preprocessing.of(settings["preprocessing"])
+        self.encoder = EncoderSource(**settings["encoder"]) if settings["encoder"] else None
+        self.device = device
+        needs = _needs(self.names)
+        self.english = ENGLISH in needs
+        own = [file for need, file in _LEARNED_FILES.items() if need in needs]
+        own += self.encoder.own_files() if self.encoder else []
+        self.files = {name: files[name] for name in own}
+        self._families = families_of(self.names)
+        computed = [name for family in self._families for name in family.names]
+        self._columns = [computed.index(name) for name in self.names]
+        self._is_conflict = np.array([name in CONFLICT_NAMES for name in self.names])
+
+    @classmethod
+    def create(
+        cls,
+        features: str | Sequence[str],
+        *,
+        preprocessing: Preprocessing | Mapping[str, bool] = {},
+        encoder: str | None = None,
+        device: str | None = None,
+    ) -> "FeatureExtractor":
+        """An extractor on the learned files of this release."""
+        names = feature_names(features)
+        needs = _needs(names)
+        files = {
+            file: (LEARNED / file).read_bytes()
+            for need, file in _LEARNED_FILES.items()
+            if need in needs
+        }
+        source = None
+        if encoder is not None:
+            if ENCODER not in needs:
+                raise InputError(
+                    'These features use no encoder; choose features="base" or "multilingual".'
+                )
+            source, copies = find_encoder(encoder)
+            files |= copies
+        elif ENCODER in needs:
+            source = _default_encoder(english=ENGLISH in needs)
+        return cls(_settings(names, Preprocessing.of(preprocessing), source), files, device=device)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return _settings(self.names, self.preprocessing, self.encoder)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        checksums = {name: checksum(content) for name, content in self.files.items()}
+        return checksum(json.dumps([self.settings, checksums], sort_keys=True).encode())[:16]
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        weights = self.files.get(_LEARNED_FILES[SENT2VEC])
+        return Analyser(
+            self.preprocessing,
+            english=self.english,
+            sent2vec=Sent2Vec(read_arrays(weights)) if weights else None,
+            encoder=self.encoder.open(self.files, self.device) if self.encoder else None,
+        )
+
+    def compute(self, pairs: Sequence[AnalysisPair]) -> Floats:
+        """A row a pair, in the order given. A long text's row is pooled over its sentences."""
+        matches = [match_passages(self.analyser, a, b) for a, b in pairs]
+        rows = self._passage_rows([match[:2] for found in matches for match in found])
+        if len(rows) == len(pairs):
+            return rows
+        starts = np.cumsum([0, *map(len, matches[:-1])])
+        weights = np.array([match.weight for found in matches for match in found])
+        means = np.add.reduceat(rows * weights[:, None], starts)
+        # One contradiction matters however long the texts are, so conflicts are not averaged.
+        return np.where(self._is_conflict, np.maximum.reduceat(rows, starts), means)
+
+    def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
+        rows = np.empty((len(pairs), len(self.names)))
+        for positions, grid in grids(pairs):
+            columns = np.column_stack([family.compute(grid) for family in self._families])
+            rows[positions] = columns[:, self._columns]
+        # Padding changes the order of sums, and with it the last digits.
+        return rows.round(9)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.settings, self.files, self.device)
+
+
+def _settings(
+    names: Sequence[str], preprocessing: Preprocessing, encoder: EncoderSource | None
+) -> dict[str, Any]:
+    return {
+        "features": list(names),
+        "preprocessing": asdict(preprocessing),
+        "encoder": asdict(encoder) if encoder else None,
+    }
+
+
+def _restore(
+    settings: Mapping[str, Any], files: Mapping[str, bytes], device: str | None
+) -> FeatureExtractor:
+    return FeatureExtractor(settings, files, device=device)

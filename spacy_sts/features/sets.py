@@ -1,0 +1,132 @@
+"""Every feature by name, and the named sets.
+
+Saved models list their features by name, so a released feature never changes: a better one
+gets a new name.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_sts.alignment.grid import Grid
+from spacy_sts.arrays import Floats
+from spacy_sts.errors import InputError
+from spacy_sts.features import conflicts, coverage, groups, knowledge, lexical
+from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
+
+ENGLISH, SENT2VEC = "english", "sent2vec"
+
+
+@dataclass(frozen=True)
+class Family:
+    """Features that are computed together, a column each."""
+
+    names: tuple[str, ...]
+    compute: Callable[[Grid], Floats]
+    needs: tuple[str, ...] = ()
+
+
+_NEEDS = {DSSM: (ENGLISH, SENT2VEC), CDSSM: (ENGLISH, SENT2VEC), ENCODER: (ENCODER,)}
+_LITE = _NEEDS[DSSM]
+
+
+def _cosine(name: str) -> Family:
+    def compute(grid: Grid) -> Floats:
+        return np.asarray(np.vecdot(grid.a.sentences(name), grid.b.sentences(name)).clip(-1, 1))
+
+    return Family((name,), compute, _NEEDS[name])
+
+
+def _matrix(grid: Grid, prefix: str) -> Floats:
+    if prefix in _NEEDS:
+        return grid.cosines(prefix)
+    if prefix == "lemma":
+        return grid.same_lemma * 1.0
+    return grid.wordnet if prefix == "wordnet" else grid.similarity
+
+
+def _two_sided(
+    prefix: str, names: tuple[str, ...], measure: coverage.Measure, needs: tuple[str, ...]
+) -> Family:
+    def compute(grid: Grid) -> Floats:
+        return coverage.both_ways(grid, _matrix(grid, prefix), measure)
+
+    return Family(coverage.two_sided(prefix, names), compute, needs)
+
+
+def _groups(name: str) -> Family:
+    names = tuple(f"{name}_{group}" for group in groups.GROUPS)
+    return Family(names, lambda grid: groups.group_cosines(grid, name), (*_LITE, *_NEEDS[name]))
+
+
+_CHARACTERS = Family(lexical.CHARACTER_NAMES, lexical.character_grams)
+_WORDS = Family(lexical.WORD_NAMES, lexical.word_grams)
+_PAPER = (
+    Family(lexical.SET_NAMES, lexical.set_features),
+    Family(("lcs",), lexical.longest_common_subsequence),
+    _CHARACTERS,
+    _WORDS,
+    Family(lexical.TAG_AND_LEMMA_NAMES, lexical.tag_and_lemma_grams, (ENGLISH,)),
+    Family(("word_order",), knowledge.word_order, (ENGLISH,)),
+    Family(("tfidf",), lexical.tfidf),
+    Family(("pea",), knowledge.pea, (ENGLISH,)),
+    Family(("semantic",), knowledge.semantic, (ENGLISH,)),
+    _cosine(DSSM),
+    _cosine(CDSSM),
+)
+_ALIGNED = (
+    _two_sided("match", coverage.COVERAGE, coverage.coverage, _LITE),
+    _two_sided("match", coverage.RARITY, coverage.rarity, _LITE),
+    _two_sided("match", coverage.PARTS, coverage.parts, _LITE),
+    _two_sided(DSSM, coverage.COVERAGE, coverage.coverage, _LITE),
+    _two_sided(CDSSM, coverage.COVERAGE, coverage.coverage, _LITE),
+    _two_sided("lemma", coverage.RARITY, coverage.rarity, (ENGLISH,)),
+    _two_sided("wordnet", coverage.RARITY, coverage.rarity, (ENGLISH,)),
+    _two_sided("size", coverage.SIZES, coverage.sizes, _LITE),
+    _groups(DSSM),
+    Family(conflicts.CONFLICT_NAMES, conflicts.conflicts, _LITE),
+    Family(conflicts.COUNT_NAMES, conflicts.count_differences, (ENGLISH,)),
+)
+_ENCODED = (_cosine(ENCODER), _two_sided(ENCODER, coverage.COVERAGE, coverage.coverage, (ENCODER,)))
+_CONTEXTUAL = (
+    _two_sided(ENCODER, coverage.PARTS, coverage.parts, (*_LITE, ENCODER)),
+    _groups(ENCODER),
+)
+
+FAMILIES = (*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL)
+
+
+def _names(*families: Family) -> tuple[str, ...]:
+    return tuple(name for family in families for name in family.names)
+
+
+FEATURE_SETS: Mapping[str, tuple[str, ...]] = {
+    "paper": _names(*_PAPER),
+    "lite": _names(*_PAPER, *_ALIGNED),
+    "base": _names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL),
+    "multilingual": _names(_CHARACTERS, _WORDS, *_ENCODED),
+}
+
+
+def feature_names(features: str | Sequence[str]) -> tuple[str, ...]:
+    """The names in a named set, or the given names once they are found to exist."""
+    if isinstance(features, str):
+        if features not in FEATURE_SETS:
+            raise InputError(
+                f"There is no feature set {features!r}; choose from {', '.join(FEATURE_SETS)}."
+            )
+        return FEATURE_SETS[features]
+    unknown = sorted(set(features) - set(_names(*FAMILIES)))
+    if unknown or not features:
+        raise InputError(
+            f"This release has no feature named {', '.join(unknown)}. If they come from a saved "
+            "model, upgrade spacy_sts."
+            if unknown
+            else "Name at least one feature."
+        )
+    return tuple(dict.fromkeys(features))
+
+
+def families_of(names: Sequence[str]) -> list[Family]:
+    return [family for family in FAMILIES if not set(names).isdisjoint(family.names)]

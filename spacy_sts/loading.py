@@ -1,0 +1,65 @@
+"""A ready pipeline in one call."""
+
+import spacy
+from spacy.language import Language
+from spacy.util import compile_infix_regex
+
+from spacy_sts.arrays import DATA
+from spacy_sts.errors import PipelineError
+from spacy_sts.model.model import Model, extractor_of, open_model
+from spacy_sts.pipeline.components import StsComponent
+from spacy_sts.pipeline.lookup import sts_of
+from spacy_sts.storage import PathLike
+from spacy_sts.text.checks import require_english
+from spacy_sts.text.words import UNSPACED_SCRIPTS
+
+
+def _any_language() -> Language:
+    """Only a tokenizer, which also splits the scripts that are written without spaces."""
+    nlp = spacy.blank("xx")
+    character = f"[{UNSPACED_SCRIPTS}]"
+    nlp.tokenizer.infix_finditer = compile_infix_regex(  # type: ignore[attr-defined]
+        [*(nlp.Defaults.infixes or ()), f"(?<=.){character}"]
+    ).finditer
+    return nlp
+
+
+def open_pipeline(pipeline: str | PathLike | None, *, english: bool) -> Language:
+    """The named pipeline, or the bundled one that suits the model."""
+    if pipeline is None:
+        return spacy.load(DATA / "parser") if english else _any_language()
+    try:
+        return spacy.load(str(pipeline))
+    except (OSError, ImportError) as error:
+        raise PipelineError(
+            f"The pipeline {str(pipeline)!r} is not installed and is no pipeline's folder. For one "
+            f"of spaCy's, run: python -m spacy download {pipeline}"
+        ) from error
+
+
+def load(
+    model: str | PathLike | Model = "lite",
+    *,
+    pipeline: str | PathLike | None = None,
+    device: str | None = None,
+) -> Language:
+    """A pipeline that ends in ``sts``.
+
+    Args:
+        model: ``lite``, ``base``, ``multilingual``, a model's folder, or a ``Model``.
+        pipeline: What ``spacy.load`` takes. By default the bundled tagger and parser or, for a
+            multilingual model, just a tokenizer.
+        device: Where the encoder runs, such as ``cuda:0``.
+    """
+    opened = open_model(model, device)
+    english = extractor_of(opened).english
+    nlp = open_pipeline(pipeline, english=english)
+    if english:
+        require_english(str(nlp.lang))
+    for name, component in nlp.components:
+        if isinstance(component, StsComponent):
+            nlp.remove_pipe(name)
+    label = opened.fingerprint if isinstance(model, Model) else str(model)
+    nlp.add_pipe("sts", config={"model": label, "device": extractor_of(opened).device})
+    sts_of(nlp).model = opened
+    return nlp

@@ -1,0 +1,74 @@
+"""From rows of features to a validated regressor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_sts.arrays import Floats, Ints
+from spacy_sts.errors import InputError
+from spacy_sts.model import regressors
+from spacy_sts.model.ensemble import Ensemble
+from spacy_sts.model.metrics import Validation, measure
+from spacy_sts.model.model import final_scores
+
+FOLDS = 5
+# With more pairs than this, one fold gives a narrow enough interval.
+_CROSS_VALIDATED_PAIRS = 3000
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: Floats
+    gold: Floats
+    fixed: Floats
+    """Each pair's ``fixed_score``."""
+    groups: Ints
+
+
+@dataclass(frozen=True)
+class Learner:
+    regressor: str
+    seed: int
+    base: Ensemble | None
+
+    def fit(self, rows: Floats, gold: Floats) -> Ensemble:
+        """With a base, a line through its scores, and the regressor on what that leaves."""
+        start = self.base or Ensemble()
+        scores = start.predict(rows)
+        slope = 1.0
+        if np.ptp(scores):
+            slope = max(float(np.polyfit(scores, gold, 1)[0]), 0.0)
+        offset = float((gold - slope * scores).mean())
+        fitted = regressors.fit(self.regressor, rows, gold - slope * scores - offset, self.seed)
+        return start.extended(slope, offset, [regressors.to_onnx(part) for part in fitted])
+
+    def validate(self, examples: Examples, *, skipped: int) -> Validation:
+        rows, gold = examples.rows, examples.gold
+        folds = _folds(examples.groups, self.seed)
+        predicted = np.full(len(gold), np.nan)
+        for fold in np.unique(folds)[: FOLDS if len(gold) <= _CROSS_VALIDATED_PAIRS else 1]:
+            held = folds == fold
+            predicted[held] = self.fit(rows[~held], gold[~held]).predict(rows[held])
+        held = ~np.isnan(predicted)
+        fixed = examples.fixed[held]
+        figures = measure(final_scores(predicted[held], fixed), gold[held], skipped=skipped)
+        base = None
+        if self.base:
+            base = measure(final_scores(self.base.predict(rows[held]), fixed), gold[held])
+        return Validation(**vars(figures), base=base)
+
+
+def _folds(groups: Ints, seed: int) -> Ints:
+    """A fold for each pair: whole groups, the largest first, go to the emptiest fold."""
+    sizes = np.bincount(groups)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    filled, fold_of = np.zeros(FOLDS), np.zeros(len(sizes), dtype=np.int64)
+    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold_of[group] = filled.argmin()
+        filled[fold_of[group]] += sizes[group]
+    if len(groups) - filled.max() < FOLDS:
+        raise InputError(
+            f"Validation needs at least {FOLDS} pairs outside the largest group, which holds "
+            f"{sizes.max()} of the {len(groups)}. Add other pairs, or use finer groups."
+        )
+    return fold_of[groups]

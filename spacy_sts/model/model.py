@@ -1,0 +1,139 @@
+"""A model: features, a regressor, and the folder that holds them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from spacy_sts.arrays import DATA, Floats
+from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
+from spacy_sts.features.extractor import LEARNED, AnalysisPair, FeatureExtractor
+from spacy_sts.model.ensemble import Ensemble
+from spacy_sts.model.metrics import Evaluation, Validation
+from spacy_sts.storage import FolderFormat, PathLike, checksum
+
+MODEL_FORMAT = FolderFormat("model", version=1)
+SHIPPED_MODELS = ("lite", "base", "multilingual")
+
+
+def canonical(pair: AnalysisPair) -> AnalysisPair:
+    """The one order in which a pair is scored, whichever way round it was given."""
+    return pair if pair[0].text <= pair[1].text else (pair[1], pair[0])
+
+
+def fixed_score(pair: AnalysisPair) -> float:
+    """The score of a pair that needs no regressor, or else NaN."""
+    a, b = pair
+    if a.identity and a.identity == b.identity:
+        return 5.0
+    return np.nan if a.has_content and b.has_content else 0.0
+
+
+def final_scores(predicted: Floats, fixed: Floats) -> Floats:
+    return np.where(np.isnan(fixed), predicted.clip(0, 5), fixed)
+
+
+class Model:
+    """Get one from ``spacy_sts.train`` or ``Model.from_disk``.
+
+    Attributes:
+        features: The feature names, in the regressor's order.
+        fingerprint: A hash of all that decides the scores.
+        validation: The figures measured in training.
+    """
+
+    def __init__(self, content: Mapping[str, bytes], source: str, device: str | None) -> None:
+        meta = MODEL_FORMAT.verify(content, source)
+        try:
+            self._extractor = FeatureExtractor(meta, content, device=device)
+        except InputError as error:
+            raise StorageError(f"The model {source} cannot be used. {error}") from None
+        self._ensemble = Ensemble.restore(meta["regressor"], content)
+        self._content = content
+        deciding = {key: meta[key] for key in (*self._extractor.settings, "regressor", "files")}
+        self.fingerprint = checksum(json.dumps(deciding, sort_keys=True).encode())[:16]
+        self.features = self._extractor.names
+        self.validation = _read_validation(meta["validation"])
+
+    @classmethod
+    def from_disk(cls, folder: PathLike, *, device: str | None = None) -> "Model":
+        return cls(MODEL_FORMAT.read(folder), str(folder), device)
+
+    def to_disk(self, folder: PathLike) -> None:
+        """Write a folder that is new or empty, or replace an earlier model."""
+        MODEL_FORMAT.write(folder, self._content)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self._content, "in a pickle", self._extractor.device)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.fingerprint}, {len(self.features)} features>"
+
+
+def extractor_of(model: Model) -> FeatureExtractor:
+    return model._extractor
+
+
+def ensemble_of(model: Model) -> Ensemble:
+    return model._ensemble
+
+
+def content_of(model: Model) -> Mapping[str, bytes]:
+    return model._content
+
+
+def score_analyses(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:
+    """The one scoring path: a single pair is a batch of one."""
+    if not pairs:
+        return np.zeros(0)
+    rows = model._extractor.compute([canonical(pair) for pair in pairs])
+    return final_scores(model._ensemble.predict(rows), np.array(list(map(fixed_score, pairs))))
+
+
+def assemble(
+    extractor: FeatureExtractor,
+    ensemble: Ensemble,
+    validation: Validation,
+    training: Mapping[str, Any],
+) -> Model:
+    regressor, files = ensemble.export()
+    # An undefined correlation is stored as null, since JSON has no NaN.
+    figures = json.loads(json.dumps(asdict(validation)), parse_constant=lambda _: None)
+    fields = {"regressor": regressor, "training": training, "validation": figures}
+    content = MODEL_FORMAT.seal(extractor.settings | fields, extractor.files | files)
+    return Model(content, "just trained", extractor.device)
+
+
+def open_model(model: str | PathLike | Model, device: str | None = None) -> Model:
+    """A model from a shipped one's name or a folder, or the given one on the given device."""
+    if isinstance(model, Model):
+        moved = device not in (None, model._extractor.device)
+        return Model(model._content, repr(model), device) if moved else model
+    if model in SHIPPED_MODELS:
+        # The shipped models share their learned files, which the wheel holds once.
+        content = MODEL_FORMAT.read(DATA / "models" / str(model), shared=LEARNED)
+        return Model(content, str(model), device)
+    if not isinstance(model, str | Path):
+        raise InputTypeError(f"A model is a name, a folder or a Model, not {type(model).__name__}.")
+    if not Path(model).is_dir():
+        raise ModelError(
+            f"There is no model {str(model)!r}: give {', '.join(SHIPPED_MODELS)} or a model's folder."
+        )
+    return Model.from_disk(model, device=device)
+
+
+def _read_figures(stored: Mapping[str, Any]) -> dict[str, Any]:
+    def number(value: float | None) -> float:
+        return np.nan if value is None else value
+
+    intervals = {name: tuple(map(number, ends)) for name, ends in stored["intervals"].items()}
+    figures = {name: number(stored[name]) for name in ("pairs", "skipped", *intervals)}
+    return {**figures, "intervals": intervals}
+
+
+def _read_validation(stored: Mapping[str, Any]) -> Validation:
+    base = Evaluation(**_read_figures(stored["base"])) if stored["base"] else None
+    return Validation(**_read_figures(stored), base=base)

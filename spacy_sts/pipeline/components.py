@@ -1,0 +1,194 @@
+"""The pipeline components. None opens a file before it is first used."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, SpanGroup
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+
+from spacy_sts.errors import PipelineError, StorageError
+from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.features.sets import feature_names
+from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
+from spacy_sts.storage import FolderFormat, PathLike
+from spacy_sts.text.annotation import OURS, PHRASES_KEY, Annotation, read_annotation
+from spacy_sts.text.checks import require_english, require_tags
+from spacy_sts.text.phrases import find_phrases
+
+MODEL_KEY = "sts_model"
+"""An empty span group whose ``attrs`` name the model that answers the Doc's extensions."""
+
+FEATURES_FORMAT = FolderFormat("feature set", version=1)
+
+LIVE_COMPONENTS: "WeakSet[AnalysingComponent]" = WeakSet()
+
+_Self = TypeVar("_Self", bound="AnalysingComponent")
+
+
+def _write_phrases(doc: Doc, annotation: Annotation) -> None:
+    if annotation.own_phrases is None:
+        spans = [doc[start:end] for start, end in find_phrases(annotation)]
+        doc.spans[PHRASES_KEY] = SpanGroup(doc, name=PHRASES_KEY, attrs={OURS: True}, spans=spans)
+
+
+class Component(ABC):
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        self._check_order()
+        for batch in minibatch(docs, batch_size):
+            self._annotate(batch)
+            yield from batch
+
+    @abstractmethod
+    def _annotate(self, docs: list[Doc]) -> None: ...
+
+    def _check_order(self) -> None:
+        """spaCy does not move span groups when a later component merges or splits tokens."""
+        ours = None
+        for name, component in self.nlp.pipeline:
+            if component is self:
+                ours = name
+            elif ours and self.nlp.get_pipe_meta(name).retokenizes:
+                raise PipelineError(
+                    f"{name!r} changes the tokens after {ours!r} has marked phrases in them. "
+                    f"Reorder the pipeline: nlp.add_pipe({name!r}, before={ours!r})."
+                )
+
+
+class PhrasesComponent(Component):
+    def _annotate(self, docs: list[Doc]) -> None:
+        for doc in docs:
+            annotation = read_annotation(doc)
+            require_english(doc.lang_)
+            require_tags(annotation)
+            _write_phrases(doc, annotation)
+
+
+class AnalysingComponent(Component):
+    """A component that answers extensions, and saves all that it has learned."""
+
+    _format: FolderFormat
+
+    def __init__(self, nlp: Language, device: str | None) -> None:
+        super().__init__(nlp)
+        self._device = device
+        # A sourced component serves a pipeline with another Vocab than its own.
+        self._latest_vocab = nlp.vocab
+        LIVE_COMPONENTS.add(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        LIVE_COMPONENTS.add(self)
+
+    @property
+    @abstractmethod
+    def extractor(self) -> FeatureExtractor: ...
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str: ...
+
+    @abstractmethod
+    def _content(self) -> Mapping[str, bytes]: ...
+
+    @abstractmethod
+    def _restore(self, content: Mapping[str, bytes], source: str) -> None: ...
+
+    def serves(self, vocab: Vocab) -> bool:
+        return vocab is self.nlp.vocab or vocab is self._latest_vocab
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        self._latest_vocab = docs[0].vocab
+        attrs = {OURS: True, "model": self.fingerprint}
+        for doc, analysis in zip(docs, self.extractor.analyser.analyse(docs), strict=True):
+            _write_phrases(
+                doc, analysis.whole.annotation if analysis.whole else read_annotation(doc)
+            )
+            doc.spans[MODEL_KEY] = SpanGroup(doc, name=MODEL_KEY, attrs=attrs)
+
+    def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
+        self._format.write(path, self._content())
+
+    def from_disk(self: _Self, path: PathLike, *, exclude: Iterable[str] = ()) -> _Self:
+        self._restore(self._format.read(path), str(path))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        data: bytes = srsly.msgpack_dumps(dict(self._content()))
+        return data
+
+    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+        try:
+            content = dict(srsly.msgpack_loads(data))
+        except (ValueError, TypeError) as error:
+            raise StorageError(f"The bytes of the {self._format.kind} are damaged.") from error
+        self._restore(content, "in the pipeline's bytes")
+        return self
+
+
+class FeaturesComponent(AnalysingComponent):
+    _format = FEATURES_FORMAT
+
+    def __init__(self, nlp: Language, features: str | Sequence[str], device: str | None) -> None:
+        self._names = feature_names(features)
+        self._extractor: FeatureExtractor | None = None
+        super().__init__(nlp, device)
+
+    @property
+    def extractor(self) -> FeatureExtractor:
+        if self._extractor is None:
+            self._extractor = FeatureExtractor.create(self._names, device=self._device)
+        return self._extractor
+
+    @property
+    def fingerprint(self) -> str:
+        return self.extractor.fingerprint
+
+    def _content(self) -> Mapping[str, bytes]:
+        return self._format.seal(self.extractor.settings, self.extractor.files)
+
+    def _restore(self, content: Mapping[str, bytes], source: str) -> None:
+        settings = self._format.verify(content, source)
+        self._extractor = FeatureExtractor(settings, content, device=self._device)
+
+
+class StsComponent(AnalysingComponent):
+    _format = MODEL_FORMAT
+
+    def __init__(self, nlp: Language, model: str, device: str | None) -> None:
+        self._model: str | Model = model
+        super().__init__(nlp, device)
+
+    @property
+    def model(self) -> Model:
+        if not isinstance(self._model, Model):
+            self._model = open_model(self._model, self._device)
+        return self._model
+
+    @model.setter
+    def model(self, model: Model) -> None:
+        self._model = open_model(model, self._device)
+
+    @property
+    def extractor(self) -> FeatureExtractor:
+        return extractor_of(self.model)
+
+    @property
+    def fingerprint(self) -> str:
+        return self.model.fingerprint
+
+    def _content(self) -> Mapping[str, bytes]:
+        return content_of(self.model)
+
+    def _restore(self, content: Mapping[str, bytes], source: str) -> None:
+        self._model = Model(content, source, self._device)

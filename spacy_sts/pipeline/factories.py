@@ -1,0 +1,45 @@
+"""The three factories. Every ``spacy.load`` imports this module, so it stays light."""
+
+import spacy
+from spacy.language import Language
+
+from spacy_sts.encoders.sources import registry
+from spacy_sts.pipeline.components import FeaturesComponent, PhrasesComponent, StsComponent
+from spacy_sts.pipeline.extensions import register_extensions
+
+register_extensions()
+spacy.registry.sts_encoders = registry  # type: ignore[attr-defined]
+
+
+@Language.factory("sts_phrases", assigns=["doc.spans"], requires=["token.tag"])
+def make_sts_phrases(nlp: Language, name: str) -> PhrasesComponent:
+    return PhrasesComponent(nlp)
+
+
+@Language.factory(
+    "sts_features",
+    default_config={"features": "lite", "device": None},
+    assigns=["doc.spans", "doc._.sts_vector", "doc._.sts_features", "doc._.sts_align"],
+    requires=["token.tag"],
+)
+def make_sts_features(
+    nlp: Language, name: str, features: str | list[str], device: str | None
+) -> FeaturesComponent:
+    return FeaturesComponent(nlp, features, device)
+
+
+@Language.factory(
+    "sts",
+    default_config={"model": "lite", "device": None},
+    assigns=[
+        "doc.spans",
+        "doc._.sts_vector",
+        "doc._.sts_features",
+        "doc._.sts_align",
+        "doc._.similarity_sts",
+        "doc._.sts_explain",
+    ],
+    requires=["token.tag"],
+)
+def make_sts(nlp: Language, name: str, model: str, device: str | None) -> StsComponent:
+    return StsComponent(nlp, model, device)

@@ -1,0 +1,170 @@
+"""The Analysis of a text: all that is computed once, whatever the text is compared with."""
+
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.tokens import Doc, Span
+
+from spacy_sts.arrays import unit
+from spacy_sts.encoders.protocol import ContextualEncoder, Embedding, Encoder, embed
+from spacy_sts.encoders.sent2vec import Sent2Vec
+from spacy_sts.errors import StsWarning
+from spacy_sts.text.annotation import Annotation, Range, read_annotation, signature
+from spacy_sts.text.checks import check_length, require_english, require_tags
+from spacy_sts.text.passage import CDSSM, DSSM, ENCODER, MAX_WORDS, Passage
+from spacy_sts.text.phrases import find_phrases
+from spacy_sts.text.preprocessing import Preprocessing
+from spacy_sts.text.sentences import split_sentences
+from spacy_sts.text.structure import read_structure
+from spacy_sts.text.words import Words, read_words
+
+_MOST_CACHED_SPANS = 1000
+
+_Draft = tuple[int, Annotation, Words]
+
+
+@dataclass(slots=True, eq=False)
+class Analysis:
+    """A cache, never a stored format."""
+
+    text: str
+    identity: str
+    """The text after NFC, case folding and collapsing white space."""
+    whole: Passage | None
+    """The text as one passage, unless it is too long for that."""
+    sentences: tuple[Passage, ...] | None
+    """For a short text, ``None`` until ``Analyser.sentences`` is asked."""
+    vector: NDArray[np.float32]
+
+    @property
+    def has_content(self) -> bool:
+        return any(map(str.isalnum, self.identity))
+
+
+def sentence_vector(passage: Passage) -> NDArray[np.float32]:
+    """The model's best vector, or an empty one if it has no encoder."""
+    best = passage.embeddings.get(ENCODER) or passage.embeddings.get(DSSM)
+    return best.sentence if best else np.zeros(0, dtype=np.float32)
+
+
+def _analysis(text: str, passages: Sequence[Passage], *, long: bool) -> Analysis:
+    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+    identity = " ".join(folded.split())
+    if not long:
+        return Analysis(text, identity, passages[0], None, sentence_vector(passages[0]))
+    total = np.sum([sentence_vector(part) * len(part.words) for part in passages], axis=0)
+    return Analysis(text, identity, None, tuple(passages), unit(total))
+
+
+class Analyser:
+    """Analyses Docs and Spans, and remembers each result while its Doc lives unchanged."""
+
+    def __init__(
+        self,
+        preprocessing: Preprocessing,
+        *,
+        english: bool,
+        sent2vec: Sent2Vec | None,
+        encoder: Encoder | ContextualEncoder | None,
+    ) -> None:
+        self.english = english
+        self._preprocessing = preprocessing
+        self._sent2vec = sent2vec
+        self._encoder = encoder
+        self._warned_of_parser = False
+        self._cache: WeakKeyDictionary[Doc, dict[Range | None, tuple[int, Analysis]]]
+        self._cache = WeakKeyDictionary()
+
+    def analyse(self, texts: Sequence[Doc | Span]) -> list[Analysis]:
+        found: dict[tuple[Doc, Range | None], Analysis] = {}
+        missing: dict[tuple[Doc, Range | None], tuple[int, Annotation]] = {}
+        keys = [(t, None) if isinstance(t, Doc) else (t.doc, (t.start, t.end)) for t in texts]
+        for doc, span in dict.fromkeys(keys):
+            own = doc if span is None else _as_doc(doc[span[0] : span[1]])
+            current, cached = signature(own), self._cache.get(doc, {}).get(span)
+            if cached and cached[0] == current:
+                found[doc, span] = cached[1]
+            else:
+                missing[doc, span] = current, self._read(own)
+        fresh = self._analyse_annotations([annotation for _, annotation in missing.values()])
+        for ((doc, span), (current, _)), analysis in zip(missing.items(), fresh, strict=True):
+            cache = self._cache.setdefault(doc, {})
+            if len(cache) > _MOST_CACHED_SPANS:
+                cache.clear()
+            cache[span] = current, analysis
+            found[doc, span] = analysis
+        return [found[key] for key in keys]
+
+    def sentences(self, analysis: Analysis) -> tuple[Passage, ...]:
+        """At least one passage. A short text needs them only to be compared with a long one."""
+        if analysis.sentences is None and (whole := analysis.whole) is not None:
+            drafts = self._sentence_drafts(whole.annotation, whole.words)
+            analysis.sentences = tuple(self._passages(drafts)) if len(drafts) > 1 else (whole,)
+        return analysis.sentences or ()
+
+    def _read(self, doc: Doc) -> Annotation:
+        if len(doc):
+            check_length(doc[-1].idx + len(doc[-1]))
+        annotation = read_annotation(doc)
+        if self.english:
+            require_english(doc.lang_)
+            require_tags(annotation)
+            if annotation.tagged and not annotation.parsed and not self._warned_of_parser:
+                self._warned_of_parser = True
+                warnings.warn(
+                    "The Doc has no dependency parse, so roles (who did what) are not compared and "
+                    'the scope of a negation is estimated. Add a parser before "sts" to have them.',
+                    StsWarning,
+                    stacklevel=2,
+                )
+        return annotation
+
+    def _words(self, annotation: Annotation) -> Words:
+        return read_words(annotation, self._preprocessing, english=self.english)
+
+    def _sentence_drafts(self, annotation: Annotation, words: Words) -> list[_Draft]:
+        sentences = split_sentences(annotation, words)
+        return [(start, sentence, self._words(sentence)) for start, sentence in sentences]
+
+    def _analyse_annotations(self, annotations: list[Annotation]) -> list[Analysis]:
+        drafts: list[_Draft] = []
+        extents = []
+        for annotation in annotations:
+            words, first = self._words(annotation), len(drafts)
+            long = len(words) > MAX_WORDS
+            drafts += self._sentence_drafts(annotation, words) if long else [(0, annotation, words)]
+            extents.append((annotation.text, first, len(drafts), long))
+        passages = self._passages(drafts)
+        return [_analysis(text, passages[i:j], long=long) for text, i, j, long in extents]
+
+    def _passages(self, drafts: list[_Draft]) -> list[Passage]:
+        embeddings: list[dict[str, Embedding]] = [{} for _ in drafts]
+        if self._sent2vec is not None:
+            for found, (_, _, words) in zip(embeddings, drafts, strict=True):
+                found[DSSM], found[CDSSM] = self._sent2vec.embed([w.lower for w in words.items])
+        if self._encoder is not None and drafts:
+            texts = [annotation.text for _, annotation, _ in drafts]
+            encoded = embed(self._encoder, texts, [words.characters for _, _, words in drafts])
+            for found, embedding in zip(embeddings, encoded, strict=True):
+                found[ENCODER] = embedding
+        return [
+            Passage(
+                annotation,
+                start,
+                self.english,
+                words,
+                find_phrases(annotation),
+                read_structure(annotation, words, english=self.english),
+                found,
+            )
+            for (start, annotation, words), found in zip(drafts, embeddings, strict=True)
+        ]
+
+
+def _as_doc(span: Span) -> Doc:
+    return span.as_doc() if len(span) else Doc(span.vocab)

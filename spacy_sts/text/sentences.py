@@ -1,0 +1,50 @@
+"""Cutting a text into sentences, none longer than a passage may be."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from spacy_sts.text.annotation import Annotation
+from spacy_sts.text.passage import MAX_WORDS
+from spacy_sts.text.words import Words
+
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+|\s*\n\s*\n\s*")
+_SENTENCE_IN_TOKEN = re.compile(f"[^。！？]{{1,{MAX_WORDS - 1}}}[。！？]?")
+
+
+def _starts(annotation: Annotation) -> list[int]:
+    """The host's sentence starts or, if it sets none, the tokens after a closing mark."""
+    by_rule = (i for i, text in enumerate(annotation.texts, 1) if _ENDS_SENTENCE.fullmatch(text))
+    return sorted({0, *(annotation.sentence_starts or by_rule), len(annotation.texts)})
+
+
+def _parts(start: int, end: int, counts: Counter[int]) -> Iterator[tuple[int, int]]:
+    """A sentence's token range, cut into about equal parts if it is too long."""
+    total = sum(counts[position] for position in range(start, end))
+    if not total:
+        return
+    parts = -(-total // MAX_WORDS)
+    most, filled = -(-total // parts), 0
+    for position in range(start, end):
+        if filled and counts[position] and filled + counts[position] > most:
+            yield start, position
+            start, filled = position, 0
+        filled += counts[position]
+    yield start, end
+
+
+def split_sentences(annotation: Annotation, words: Words) -> Iterator[tuple[int, Annotation]]:
+    """The first token's position and the annotation of each sentence that has a word."""
+    counts = Counter(words.tokens)
+    for sentence in pairwise(_starts(annotation)):
+        for start, end in _parts(*sentence, counts):
+            longest = max(range(start, end), key=counts.__getitem__)
+            if counts[longest] <= MAX_WORDS:
+                yield start, annotation.slice(start, end)
+                continue
+            # A tokenizer that knows no Chinese leaves a whole paragraph in one token.
+            token = annotation.slice(longest, longest + 1)
+            for text in _SENTENCE_IN_TOKEN.findall(token.texts[0]):
+                yield longest, replace(token, texts=(text,))
