@@ -52,3 +52,14 @@ def nlp(request):
 def web_sm():
     """A fresh en_core_web_sm, for the test to add components to."""
     return pytest.importorskip("en_core_web_sm", reason="needs en_core_web_sm").load()
+
+
+@pytest.fixture(scope="session")
+def nltk_corpora():
+    corpora = pytest.importorskip("nltk.corpus", reason="needs NLTK")
+    try:
+        corpora.wordnet.ensure_loaded()
+        corpora.brown.ensure_loaded()
+    except LookupError:
+        pytest.skip("needs NLTK's corpora: python -m nltk.downloader wordnet brown")
+    return corpora

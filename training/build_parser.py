@@ -70,7 +70,7 @@ def agreement(data: Path, folder: Path) -> tuple[float, float]:
 
 def ship(trained: Path, folder: Path) -> None:
     nlp = spacy.load(trained)
-    nlp.meta.update(name="sts_parser", version="1.0.0", license="MIT")
+    nlp.meta.update(name="sts_parser", version="1.0.0", license="MIT", spacy_version=">=3.8,<3.9")
     nlp.to_disk(folder)
     # Of the strings seen in training only the labels are needed, and the rest are slow to load.
     labels = {label for labels in nlp.pipe_labels.values() for label in labels}

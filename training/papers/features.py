@@ -1,0 +1,58 @@
+"""Feature rows for the experiments, cached on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+
+from spacy_sts.arrays import Floats
+from spacy_sts.batches import analyse_pairs, batches, checked
+from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.loading import open_pipeline
+from spacy_sts.model import regressors
+from spacy_sts.pipeline.processing import TextAnalyser
+from spacy_sts.storage import checksum
+from training.splits import Row
+
+
+@dataclass(frozen=True)
+class Table:
+    names: tuple[str, ...]
+    rows: Floats
+    gold: Floats
+
+    def columns(self, names: Sequence[str]) -> Floats:
+        return self.rows[:, [self.names.index(name) for name in names]]
+
+
+@cache
+def _parts(features: str, remove_stop_words: bool) -> tuple[Language, FeatureExtractor]:
+    settings = {"remove_stop_words": remove_stop_words}
+    extractor = FeatureExtractor.create(features, preprocessing=settings)
+    return open_pipeline(None, english=extractor.english), extractor
+
+
+class FeatureCache:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        self._folder = folder
+
+    def table(
+        self, rows: list[Row], features: str = "paper", *, remove_stop_words: bool = False
+    ) -> Table:
+        nlp, extractor = _parts(features, remove_stop_words)
+        key = checksum(repr((rows, extractor.fingerprint, nlp.meta.get("performance"))).encode())
+        path = self._folder / f"{key[:20]}.npy"
+        if not path.exists():
+            analyse = TextAnalyser(nlp, extractor.analyser)
+            parts = [extractor.compute(analyse_pairs(analyse, b)) for b in batches(checked(rows))]
+            np.save(path, np.vstack(parts))
+        return Table(extractor.names, np.load(path), np.array([row[2] for row in rows]))
+
+
+def fit_and_predict(regressor: str, rows: Floats, gold: Floats, test: Floats, seed: int) -> Floats:
+    [estimator] = regressors.fit(regressor, rows, gold, seed)
+    return np.asarray(estimator.predict(test).clip(0, 5))
