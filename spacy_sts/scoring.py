@@ -1,33 +1,62 @@
 """Scoring and evaluating many pairs."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
 from spacy_sts.arrays import Floats
-from spacy_sts.batches import Pairs, analyse_pairs, batches, checked, gold_scores
+from spacy_sts.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
 from spacy_sts.errors import InputError
 from spacy_sts.model.metrics import Evaluation, measure
 from spacy_sts.model.model import score_analyses
+from spacy_sts.parallel import map_batches
 from spacy_sts.pipeline.lookup import sts_of
 from spacy_sts.pipeline.processing import TextAnalyser
 
 
-def _score_batches(nlp: Language, pairs: Pairs) -> Iterator[Floats]:
-    component = sts_of(nlp)
-    analyse = TextAnalyser(nlp, component.extractor.analyser)
-    for batch in batches(checked(pairs)):
-        yield score_analyses(component.model, analyse_pairs(analyse, batch))
+class BatchScorer:
+    """Scores batch after batch, in any thread or process."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        self._model = sts_of(nlp).model
+        self._of_thread = threading.local()
+
+    def __call__(self, batch: Sequence[CheckedPair]) -> Floats:
+        if not hasattr(self._of_thread, "analyse"):
+            self._of_thread.analyse = TextAnalyser(self._nlp, sts_of(self._nlp).extractor.analyser)
+        return score_analyses(self._model, analyse_pairs(self._of_thread.analyse, batch))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BatchScorer, (self._nlp,)
 
 
-def score_pairs(nlp: Language, pairs: Pairs) -> NDArray[np.float64]:
-    """The score of each pair, from 0 to 5."""
-    return np.concatenate([np.zeros(0), *_score_batches(nlp, pairs)])
+def score_pairs(
+    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+) -> NDArray[np.float64]:
+    """The score of each pair, from 0 to 5.
+
+    Args:
+        nlp: A pipeline with ``sts``.
+        pairs: ``(a, b)`` or ``(a, b, gold)``. Docs and Spans are scored in this process.
+        n_process: The number of local processes, or -1 for one a core.
+        executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
+    """
+    unlabelled = (CheckedPair(pair.a, pair.b) for pair in checked(pairs))
+    scores = map_batches(
+        BatchScorer(nlp), batches(unlabelled), n_process=n_process, executor=executor
+    )
+    return np.concatenate([np.zeros(0), *scores])
 
 
-def evaluate(nlp: Language, pairs: Pairs) -> Evaluation:
+def evaluate(
+    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+) -> Evaluation:
     """Compare the scores with gold scores from 0 to 5. Pairs without one are skipped."""
     listed = list(checked(pairs))
     gold = gold_scores(listed)
@@ -35,4 +64,5 @@ def evaluate(nlp: Language, pairs: Pairs) -> Evaluation:
     if not labelled:
         raise InputError(f"None of the {len(listed)} pairs has a gold score to compare with.")
     labels = np.array([score for score in gold if score is not None])
-    return measure(score_pairs(nlp, labelled), labels, skipped=len(listed) - len(labelled))
+    scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor)
+    return measure(scores, labels, skipped=len(listed) - len(labelled))
