@@ -1,6 +1,7 @@
 """Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""
 
 import spacy_sts.pipeline.factories  # noqa: F401
+from spacy_sts.alignment.explanation.results import Conflict, ExplainedPair, Explanation
 from spacy_sts.alignment.results import Alignment, SpanPair
 from spacy_sts.errors import (
     InputError,
@@ -11,6 +12,7 @@ from spacy_sts.errors import (
     StsError,
     StsWarning,
 )
+from spacy_sts.explaining import explain_pairs
 from spacy_sts.loading import load
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
@@ -21,7 +23,10 @@ from spacy_sts.training import train
 
 __all__ = [
     "Alignment",
+    "Conflict",
     "Evaluation",
+    "ExplainedPair",
+    "Explanation",
     "InputError",
     "InputTypeError",
     "Model",
@@ -35,6 +40,7 @@ __all__ = [
     "StsWarning",
     "Validation",
     "evaluate",
+    "explain_pairs",
     "load",
     "read_pairs",
     "score_pairs",

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, SpanGroup
 
+from spacy_sts.alignment.explanation.results import Explanation, to_explanation
 from spacy_sts.alignment.passages import match_passages
 from spacy_sts.alignment.results import Alignment, align_phrases
 from spacy_sts.errors import ModelError
 from spacy_sts.features.extractor import AnalysisPair
 from spacy_sts.model.model import score_analyses
 from spacy_sts.pipeline.components import AnalysingComponent, StsComponent
+from spacy_sts.pipeline.explanations import score_and_outline
 from spacy_sts.pipeline.lookup import component_for
 from spacy_sts.pipeline.processing import to_docs
 from spacy_sts.storage import checksum
@@ -73,6 +75,12 @@ def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment
     return alignment
 
 
+def sts_explain(text: Doc | Span, other: Text) -> Explanation:
+    comparison = _compare(text, other, StsComponent)
+    [found] = score_and_outline(comparison.component.model, [(text, comparison.other)])
+    return to_explanation(text, comparison.other, *found)
+
+
 def _store(
     alignment: Alignment, doc: Doc, spans: list[Span], partner: Doc, partner_spans: list[Span]
 ) -> None:
@@ -89,5 +97,5 @@ def _store(
 def register_extensions() -> None:
     for kind in (Doc, Span):
         kind.set_extension("sts_vector", getter=sts_vector, force=True)
-        for method in (similarity_sts, sts_features, sts_align):
+        for method in (similarity_sts, sts_features, sts_align, sts_explain):
             kind.set_extension(method.__name__, method=method, force=True)

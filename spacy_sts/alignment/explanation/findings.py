@@ -1,0 +1,87 @@
+"""What one pair of passages adds to an explanation: its links, checked against its conflicts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_sts.alignment.conflicts import Clash
+from spacy_sts.alignment.explanation.comparison import Comparison, words_in
+from spacy_sts.alignment.explanation.outline import (
+    EQUIVALENT,
+    MORE_GENERAL,
+    OPPOSITE,
+    SIMILAR,
+    Link,
+    converse,
+    overlap,
+)
+from spacy_sts.arrays import Floats
+from spacy_sts.text.annotation import Range
+from spacy_sts.text.passage import Passage
+
+_REVERSING = ("antonym", "negation")
+
+
+class Finding(NamedTuple):
+    """A link, and the importance of each side's words that the other side covers."""
+
+    link: Link
+    covered_a: float
+    covered_b: float
+
+
+def importances(passage: Passage) -> Floats:
+    return np.asarray(passage.words.table["importance"])
+
+
+def disputes(comparison: Comparison) -> list[Clash]:
+    """The conflicts between words; in one of roles, only their places differ."""
+    return [clash for clash in comparison.clashes if clash.kind != "role"]
+
+
+def _checked_relation(link: Link, clashes: list[Clash]) -> str:
+    relation = link.relation
+    for clash in clashes:
+        touched = overlap(link.a, clash.a), overlap(link.b, clash.b)
+        if all(touched):
+            if clash.kind in _REVERSING:
+                return OPPOSITE
+            relation = SIMILAR
+        elif any(touched) and clash.kind in _REVERSING and relation == EQUIVALENT:
+            relation = SIMILAR
+    return relation
+
+
+def _undisputed(passage: Passage, disputed: list[Range]) -> Floats:
+    mask = np.ones(len(passage.words))
+    for tokens in disputed:
+        mask[words_in(passage, tokens)] = 0
+    return mask
+
+
+def _covered(weights: Floats, best: Floats, relation: str) -> float:
+    if relation == OPPOSITE:
+        return 0.0
+    return float(weights.sum() if relation in (EQUIVALENT, MORE_GENERAL) else weights @ best)
+
+
+def weigh(comparison: Comparison, links: list[Link]) -> list[Finding]:
+    a, b, clashes = comparison.a, comparison.b, disputes(comparison)
+    open_a = _undisputed(a, [clash.a for clash in clashes])
+    open_b = _undisputed(b, [clash.b for clash in clashes])
+    findings = []
+    for link in links:
+        rows, columns = words_in(a, link.a), words_in(b, link.b)
+        block = comparison.similarity[rows, columns]
+        best_a, best_b = block.max(1) * open_a[rows], block.max(0) * open_b[columns]
+        weights_a, weights_b = importances(a)[rows], importances(b)[columns]
+        score = (weights_a @ best_a + weights_b @ best_b) / (weights_a.sum() + weights_b.sum())
+        relation = _checked_relation(link, clashes)
+        findings.append(
+            Finding(
+                Link(link.a, link.b, relation, round(float(score), 6)),
+                _covered(weights_a, best_a, relation),
+                _covered(weights_b, best_b, converse(relation)),
+            )
+        )
+    return findings

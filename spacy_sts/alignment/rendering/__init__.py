@@ -1,0 +1,1 @@
+"""Explanations as pages and as plain text."""
