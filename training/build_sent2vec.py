@@ -1,6 +1,5 @@
 """Distil the DSSM and the CDSSM from two sentence encoders."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from torch.nn import functional
 
 from spacy_sts.arrays import pack_strings, quantise, unit
 from spacy_sts.encoders.sent2vec import LONGEST_WORD, input_names
+from spacy_sts.model.metrics import pearson
 from spacy_sts.text.annotation import read_annotation
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.text.words import read_words
@@ -76,13 +76,14 @@ class Dssm(nn.Module):
         self.hidden = nn.Linear(WIDTH, WIDTH, bias=False)
         self.output = nn.Linear(WIDTH, WIDTH, bias=False)
         nn.init.zeros_(self.output.weight)
+        self.word_dropout = 0.0
         self._pending: list[tuple[Tensor, Tensor]] = []
 
     def word_vectors(self, words: Tensor) -> Tensor:
         inputs = self.inputs[words]
         if self.training:
             # Trigrams alone must sometimes carry a word, as they do for unknown ones.
-            inputs[:, 0] *= torch.rand(len(words)) > 0.04
+            inputs[:, 0] *= torch.rand(len(words)) > self.word_dropout
         present = inputs > 0
         used, positions = inputs[present].unique(return_inverse=True)
         rows = self.table[used].requires_grad_(self.training)
@@ -127,7 +128,11 @@ class Cdssm(nn.Module):
 
 
 def fit(
-    network: Dssm | Cdssm, texts: Texts, targets: Tensor, epochs: int, report: Callable[[], float]
+    network: Dssm | Cdssm,
+    texts: Texts,
+    targets: Tensor,
+    epochs: int,
+    report: Callable[[nn.Module], float],
 ) -> None:
     rng = np.random.default_rng(0)
     usable = np.flatnonzero(texts.lengths)
@@ -136,6 +141,9 @@ def fit(
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, steps)
     for epoch in range(epochs):
         network.train()
+        if isinstance(network, Dssm):
+            # Trigrams learn first, so that a whole word's row holds only what they miss.
+            network.word_dropout = 0.1 if epoch else 1.0
         for batch in texts.batches(usable, rng):
             loss = 1 - (network(texts[batch]) * targets[batch]).sum(1).mean()
             optimiser.zero_grad()
@@ -145,7 +153,9 @@ def fit(
             optimiser.step()
             schedule.step()
         network.eval()
-        print(f"{type(network).__name__} epoch {epoch}: dev Pearson {report():.4f}", flush=True)
+        print(
+            f"{type(network).__name__} epoch {epoch}: dev Pearson {report(network):.4f}", flush=True
+        )
 
 
 def save(dssm: Dssm, cdssm: Cdssm, inputs: list[str], path: Path) -> None:
@@ -172,3 +182,30 @@ def choose_inputs(texts: list[list[str]]) -> list[str]:
     trigrams = Counter(name for word in counts for name in input_names(word)[1:])
     whole = [input_names(word)[0] for word, _ in counts.most_common(WHOLE_WORDS)]
     return whole + [name for name, _ in trigrams.most_common(TRIGRAMS)]
+
+
+def main() -> None:
+    options = parse_options(__doc__)
+    torch.manual_seed(0)
+    sentences, dev = distillation_texts(options.data), splits.dev_rows(options.data)
+    targets, words = teacher_vectors(sentences, options.work), words_of(sentences)
+    numbers = {"": 0}
+    texts = Texts(words, numbers)
+    first, second = (Texts(words_of([str(row[side]) for row in dev]), numbers) for side in (0, 1))
+
+    @torch.no_grad()
+    def dev_pearson(network: nn.Module) -> float:
+        every = np.arange(len(dev))
+        cosines = (network(first[every]) * network(second[every])).sum(1)
+        return pearson(cosines.numpy(), np.array([row[2] for row in dev]))
+
+    inputs = choose_inputs(words)
+    dssm = Dssm(list(numbers), inputs)
+    fit(dssm, texts, targets, 6, dev_pearson)
+    cdssm = Cdssm(dssm.word_vectors(torch.arange(len(numbers))))
+    fit(cdssm, texts, targets, 3, dev_pearson)
+    save(dssm, cdssm, inputs, SHIPPED / "learned/sent2vec.npz")
+
+
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from spacy_sts.arrays import Floats, quantise, unit, unpack_strings
 from spacy_sts.encoders.protocol import Embedding
+from spacy_sts.lexicon.spelling import correct
 
 LONGEST_WORD = 40
 """Only a word's first characters are read, which bounds the cost of one huge token."""
@@ -42,8 +43,24 @@ class Sent2Vec:
         self._window_output = self._layers["cdssm_output"][:, :_WINDOW_WIDTH].copy()
         self._word = lru_cache(maxsize=30_000)(self._encode_word)
 
+    def _known_parts(self, word: str) -> list[str]:
+        """For an unknown word: one a letter away, two that it joins, or one that it mostly is."""
+        if not word.isalpha() or f"={word}" in self._rows:
+            return [word]
+        if (near := correct(word)) != word:
+            return [near]
+        for cut in range(len(word) - 1, 3, -1):
+            head, tail = word[:cut], word[cut:]
+            if f"={head}" in self._rows:
+                if len(tail) > 3 and f"={tail}" in self._rows:
+                    return [head, tail]
+                if len(head) > 5 and len(tail) < 4:
+                    return [head]
+        return [word]
+
     def _encode_word(self, word: str) -> tuple[Floats, Floats, NDArray[np.int8], float]:
-        rows = [self._rows[name] for name in input_names(word) if name in self._rows]
+        names = [name for part in self._known_parts(word) for name in input_names(part)]
+        rows = [self._rows[name] for name in names if name in self._rows]
         vector = self._scales[rows] @ self._table[rows].astype(np.float32)
         mass = float(np.sqrt(vector @ vector))
         return vector, vector @ self._layers["cdssm_narrow"], quantise(vector), mass

@@ -44,7 +44,7 @@ class Learner:
 
     def validate(self, examples: Examples, *, skipped: int) -> Validation:
         rows, gold = examples.rows, examples.gold
-        folds = _folds(examples.groups, self.seed)
+        folds = assign_folds(examples.groups, self.seed)
         predicted = np.full(len(gold), np.nan)
         for fold in np.unique(folds)[: FOLDS if len(gold) <= _CROSS_VALIDATED_PAIRS else 1]:
             held = folds == fold
@@ -58,7 +58,7 @@ class Learner:
         return Validation(**vars(figures), base=base)
 
 
-def _folds(groups: Ints, seed: int) -> Ints:
+def assign_folds(groups: Ints, seed: int) -> Ints:
     """A fold for each pair: whole groups, the largest first, go to the emptiest fold."""
     sizes = np.bincount(groups)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
