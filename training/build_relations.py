@@ -14,6 +14,7 @@ from training.options import SHIPPED
 
 COMMON_SENSES = 2
 FARTHEST = 2
+MOST_KINDS_OF_A_DRUG = 3
 CATEGORY_ROOTS = {
     "day_of_the_week.n.01": Category.WEEKDAY,
     "gregorian_calendar_month.n.01": Category.MONTH,
@@ -90,7 +91,8 @@ def describe_name(word: str) -> str | None:
     lemmas = [lemma for pos in "nvar" for lemma in wordnet.lemmas(word, pos)]
     first = lemmas[0].synset()
     is_drug = first.lexname() == "noun.artifact" and category(first) == Category.DRUG
-    if is_drug and not first.hyponyms():
+    # A drug with many kinds, such as "antibiotic", is a class and not a product.
+    if is_drug and len(first.hyponyms()) <= MOST_KINDS_OF_A_DRUG:
         return f"{Category.DRUG.value} 1 {first.offset()}"
     proper = [lemma for lemma in lemmas if not lemma.name().islower()]
     # Genera are capitalised, but nobody means them as names.

@@ -19,8 +19,8 @@ _PARTICLES = frozenset(x for x, _ in PARTICLE_PAIRS)
 _MOST_PARTICLES = 24
 _SAME_POLE_SCORE = 0.7
 # By the number of steps between two words: how alike their vectors, and the rest, must be.
-_LEAST_SIMILARITY = (0.0, 0.2, 0.35)
-_LEAST_REST = (0.45, 0.55, 0.8)
+_LEAST_SIMILARITY = (0.0, 0.2, 0.3, 0.35, 0.4)
+_LEAST_REST = (0.45, 0.55, 0.8, 0.95, 0.95)
 
 
 class Opposition(NamedTuple):
@@ -41,10 +41,9 @@ def _word_candidates(links: Links) -> list[tuple[int, float, int, int]]:
         own, opposite, _ = term_poles(a.terms, i)
         own_keys, opposite_keys = own.keys(), opposite.keys()
         for j, other in in_b:
-            apart = (
-                UNRELATED if opposite_keys.isdisjoint(other.keys()) else distance(opposite, other)
-            )
-            near = UNRELATED if own_keys.isdisjoint(other.keys()) else distance(own, other)
+            if own_keys.isdisjoint(other.keys()) and opposite_keys.isdisjoint(other.keys()):
+                continue
+            apart, near = distance(opposite, other), distance(own, other)
             if apart < UNRELATED and (apart < near or apart == 0):
                 found.append((apart, -links.similarity(i, j), i, j))
             elif near <= 1 and max(a.scores.get(i, 0), b.scores.get(j, 0)) < _SAME_POLE_SCORE:
@@ -56,20 +55,26 @@ def _has_synonym(side: Side, term: int, opposite: int) -> bool:
     return side.partners.get(term) != opposite and side.scores.get(term, 0) >= SYNONYMOUS
 
 
+def _is_sure(links: Links, i: int, j: int, steps: int, similarity: float) -> bool:
+    """The weaker the lexicon's evidence, the more closely all else has to match."""
+    spans = (i, i + 1), (j, j + 1)
+    rest = links.rest(*spans)
+    if rest < _LEAST_REST[steps] or "CD" in (links.a.terms.tags[i], links.b.terms.tags[j]):
+        return False
+    slot = links.slot_match(*spans)
+    if similarity < _LEAST_SIMILARITY[steps] - (0.2 if slot == 2 and rest == 1 else 0):
+        return False
+    if steps > 2 or _has_synonym(links.a, i, j) or _has_synonym(links.b, j, i):
+        return slot >= 1.5
+    return slot >= 1 or rest >= 0.75 or (slot > 0 and links.same_head(i, j))
+
+
 def _opposed_words(links: Links) -> list[Opposition]:
     found: list[Opposition] = []
     for steps, unlike, i, j in _word_candidates(links):
         if any(i == known.a or j == known.b for known in found):
             continue
-        spans = (i, i + 1), (j, j + 1)
-        sure = steps < len(_LEAST_REST) and (steps == 0 or -unlike >= _LEAST_SIMILARITY[steps])
-        if sure:
-            slot, rest = links.slot_match(*spans), links.rest(*spans)
-            if _has_synonym(links.a, i, j) or _has_synonym(links.b, j, i):
-                sure = slot >= 1.5
-            else:
-                sure = slot >= 1 or rest >= 0.75 or (slot > 0 and links.same_head(i, j))
-            sure = sure and rest >= _LEAST_REST[steps]
+        sure = _is_sure(links, i, j, steps, -unlike)
         if sure:
             links.link(i, j, 1.0)
         found.append(Opposition(i, j, steps, sure))
@@ -128,10 +133,22 @@ def _agent_demoted(side: Side, other: Side, predicate: int) -> bool:
     )
 
 
+def _standard_moved(side: Side, own: int, opposite: int) -> bool:
+    """Whether what follows "than" here is the other text's subject."""
+    following = side.terms.lowers[own : own + 5]
+    if "than" not in following:
+        return False
+    than = own + following.index("than")
+    standard = side.terms.next_content(than, reach=3)
+    return side.partners.get(standard if standard >= 0 else than + 1, opposite) < opposite
+
+
 def is_converse(links: Links, pair: Opposition) -> bool:
     """Whether the arguments are swapped too, as with "A sold it to B" and "B bought it from A"."""
     a, b = links.a, links.b
     if _agent_demoted(a, b, pair.a) or _agent_demoted(b, a, pair.b):
+        return True
+    if _standard_moved(a, pair.a, pair.b) or _standard_moved(b, pair.b, pair.a):
         return True
     crossing = {
         i < pair.a

@@ -25,12 +25,20 @@ def _same_part(x: str, y: str) -> bool:
     return len(short) >= 6 and OSA.distance(x, y) == 1
 
 
+def _abbreviates(letters: str, parts: tuple[str, ...]) -> bool:
+    """As "lax" does "los angeles", and "usgs" does "us geological survey"."""
+    initials = "".join([part if len(part) < 3 else part[0] for part in parts])
+    return letters.startswith(initials) and len(letters) <= len(initials) + 1
+
+
 def agree(a: Name, b: Name) -> bool:
     if not a.referents.isdisjoint(b.referents) or "".join(a.parts) == "".join(b.parts):
         return True
     if a.category == b.category == Category.PLACE:
         return False
     short, long = sorted((a.parts, b.parts), key=len)
+    if len(short) == 1 < len(long) and _abbreviates(short[0], long):
+        return True
     initials = {part[:1] for part in long} if len(short) > 1 else set()
     return all(x in initials or any(_same_part(x, y) for y in long) for x in short)
 
@@ -85,10 +93,33 @@ def _sureness(links: Links, a: Name, b: Name, *, lone: bool) -> float:
     return 0.8 * rest if lone and rest >= (0.6 if same_kind else 0.85) else 0.0
 
 
-def name_clashes(links: Links, taken: set[int]) -> list[Clash]:
-    """``taken`` holds the terms of the first text that are in an opposition already."""
-    if not (links.a.structure.names and links.b.structure.names):
+def _bare_word(side: Side, term: int) -> bool:
+    """Whether a word stands alone, with no article or modifier, as a name would."""
+    terms = side.terms
+    beside = [i for i in (term - 1, term + 1) if 0 <= i < len(terms)]
+    modified = any(terms.tags[i].startswith(("DT", "PRP$", "JJ", "CD", "NN")) for i in beside)
+    return terms.tags[term] in ("NN", "NNP") and not modified
+
+
+def _name_for_a_bare_word(links: Links, taken: set[int]) -> list[Clash]:
+    """Without capitals, only the slot shows that "chrome" is a name beside "firefox"."""
+    a, b = links.a, links.b
+    if not len(a.unshared) == len(b.unshared) == 1 or a.unshared[0] in taken:
         return []
+    i, j = a.unshared[0], b.unshared[0]
+    spans = (i, i + 1), (j, j + 1)
+    named = [
+        any(name[:2] == span and name.evidence > Evidence.WEAK for name in side.structure.names)
+        for side, span in zip((a, b), spans, strict=True)
+    ]
+    lower_case = a.terms.texts[i].islower() and b.terms.texts[j].islower()
+    if sum(named) != 1 or not (lower_case and _bare_word(a, i) and _bare_word(b, j)):
+        return []
+    alike = links.similarity(i, j) >= _SYNONYM or _same_part(a.terms.keys[i], b.terms.keys[j])
+    return [] if alike or links.slot_match(*spans) < 2 else [links.clash("name", *spans, 0.5)]
+
+
+def _different_names(links: Links, taken: set[int]) -> list[Clash]:
     only_a = _not_repeated(links.a, links.b)
     only_b = _not_repeated(links.b, links.a) if only_a else []
     only_b = _unanswered(only_b, links.a)
@@ -103,3 +134,10 @@ def name_clashes(links: Links, taken: set[int]) -> list[Clash]:
             only_b.remove(b)
             clashes.append(links.clash("name", a[:2], b[:2], sure))
     return clashes
+
+
+def name_clashes(links: Links, taken: set[int]) -> list[Clash]:
+    """``taken`` holds the terms of the first text that are in an opposition already."""
+    if not (links.a.structure.names or links.b.structure.names):
+        return []
+    return _different_names(links, taken) or _name_for_a_bare_word(links, taken)

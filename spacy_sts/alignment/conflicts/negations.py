@@ -8,10 +8,13 @@ from spacy_sts.alignment.conflicts.opposites import poles
 from spacy_sts.alignment.conflicts.word_lists import BOUNDS, NEGATIVE_IN_SENSE
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.structure import Negation
+from spacy_sts.text.structure.word_lists import CLAUSE_OPENERS
 
 _SAME_MEANING = 0.6
 _LONGEST_SPAN = 5
-_ALWAYS_TRANSITIVE = frozenset({"lack", "free", "devoid", "absence", "stop", "quit"})
+_REACH = 12
+_BREAKS = CLAUSE_OPENERS | {",", "and"}
+_ALWAYS_TRANSITIVE = frozenset({"lack", "free", "devoid", "absence", "stop", "quit", "deny"})
 
 
 def _affirmed_elsewhere(side: Side, other: Side, own: Negation, theirs: Negation) -> bool:
@@ -29,6 +32,9 @@ def _affirmed_elsewhere(side: Side, other: Side, own: Negation, theirs: Negation
 
 
 def _answer(links: Links, a: Negation, b: Negation) -> bool:
+    keys = links.a.terms.keys
+    if links.alike(a.focus, b.focus) and keys.count(keys[a.focus]) == 1:
+        return True
     return not (
         _affirmed_elsewhere(links.a, links.b, a, b) and _affirmed_elsewhere(links.b, links.a, b, a)
     )
@@ -65,6 +71,8 @@ def _without_double(side: Side, negations: list[Negation]) -> list[Negation]:
 def _has_stand_in(side: Side, other: Side) -> bool:
     """Whether the other text has a word of its own that may do a negation's work."""
     lowers = other.terms.lowers
+    if "still" in lowers and "yet" in side.terms.lowers:
+        return True
     if not NEGATIVE_IN_SENSE.intersection(lowers).issubset(side.terms.lowers + side.terms.keys):
         return True
     return any(poles(lowers[j]).negative for j in other.unshared)
@@ -84,6 +92,7 @@ def _counterpart(side: Side, other: Side, negation: Negation) -> tuple[int, floa
         linked = [i for i in (*negation.scope, *side.partners) if i in side.partners and i != cue]
         sure = 1.0 if not weights or weights[0] else 0.8 * any(weights)
         return (side.partners[linked[0]], sure) if linked else (-1, 0.0)
+    # "The payment failed" has too many synonyms to be sure of; "failed to pay" has few.
     takes_complement = terms.keys[cue] in _ALWAYS_TRANSITIVE or terms.lower(cue + 1) == "to"
     if not (negation.explicit or takes_complement) or not weights or weights[0] < _SAME_MEANING:
         return -1, 0.0
@@ -114,11 +123,9 @@ def _unanswered(links: Links, side: Side, negations: list[Negation]) -> list[Cla
 
 def _cancel(side: Side, negations: list[Negation], term: int) -> bool:
     """Remove a negation that turns this term into its opposite, if there is one."""
-    clauses = side.terms.clauses
     for negation in negations:
-        if term in negation.scope or (
-            negation.cue < term and clauses[negation.cue] == clauses[term]
-        ):
+        between = side.terms.lowers[negation.cue : term][:_REACH]
+        if term in negation.scope or (0 < len(between) < _REACH and _BREAKS.isdisjoint(between)):
             negations.remove(negation)
             return True
     return False

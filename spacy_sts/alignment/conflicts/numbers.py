@@ -21,10 +21,8 @@ def _sizes(a: Number, b: Number) -> list[tuple[float, float]]:
     if dimensions == {"pounds", "mass"}:
         pound = GRAMS_IN_A_POUND
         return [(pound, b.size) if a.dimension == "pounds" else (a.size, pound)]
-    if dimensions <= _CURRENCIES:
-        return []
     # A unit may be left unsaid, and "half" is "50%".
-    return [(1.0, 1.0), (a.size, b.size)] if "" in dimensions else [(1.0, 1.0)]
+    return [(1.0, 1.0), (a.size, b.size)] if not dimensions.isdisjoint(("", "rank")) else []
 
 
 def agree(a: Number, b: Number) -> bool:

@@ -20,7 +20,7 @@ hire recruit employ appoint | fire dismiss sack lay_off
 join enter | leave quit exit resign
 arrive arrival land | depart departure leave take_off
 succeed success pass successful | fail failure flunk
-win victory beat defeat | lose loss
+win victory beat defeated defeats | lose loss
 profit gain surplus earn | loss deficit lose
 find | lose misplace
 buy purchase buyer acquire | sell seller sale
@@ -37,8 +37,8 @@ convict guilty | acquit innocent
 arrest detain capture | release free
 fix repair mend | break damage
 work functional | broken faulty
-good great excellent wonderful fantastic positive best delicious | bad poor terrible awful horrible \
-negative worst disgusting
+good great excellent wonderful fantastic amazing positive best delicious tasty | bad poor \
+terrible awful horrible dreadful negative worst disgusting
 well | badly poorly
 happy pleased satisfied glad delighted | sad unhappy angry upset disappointed
 polite friendly kind helpful courteous | rude hostile
@@ -75,6 +75,36 @@ catch hit | miss
 show reveal display | hide conceal
 login log_in sign_in | logout log_out sign_out
 front | back rear
+cause promote encourage | prevent discourage inhibit
+interesting exciting entertaining | boring dull
+active | suspended expired dormant
+comply obey follow | violate breach ignore
+reward | punish penalize
+attack | defend
+forward forwards | backward backwards
+bright brighten | dark dim darken
+alive survive live | dead die
+modern new recent | old ancient outdated
+rich wealthy | poor broke
+plentiful abundant surplus | scarce shortage
+smooth | rough bumpy
+soft | firm hard loud
+spacious roomy | cramped
+permanent permanently | temporary temporarily
+true correct right accurate | false wrong
+punctual | late delayed
+board embark | disembark
+freeze | thaw melt
+save | spend waste
+pick_up | drop_off put_down
+put_on | take_off
+sit sit_down | stand stand_up
+whisper | shout
+laugh smile | cry frown
+ask question | answer reply
+admit | discharge
+gain | shed
+subscribe opt_in | cancel opt_out
 """
 
 OPPOSED_PREFIXES = (
@@ -99,9 +129,10 @@ NEGATIVE_IN_SENSE = word_set(
     except exempt expire fail failure false fault faulty few forbid forget free freeze halt hard
     hate ignore illegal instead lack late little lose loss miss missing negative neglect normal off
     offline omit only oppose optional out outstanding overdue pending poor poorly prevent problem
-    prohibit quit rather refrain refuse reject remain rule secret shut silent skip stay still stop
+    prohibit quit rather refrain refuse reject remain rule secret shut silent skip stay stop
     struggle stuck suspend too trouble unless vacant void waive withhold wrong yet zero 0 away
-    difficulty against alone short same stall
+    difficulty against alone short same stall doubt different differ broke useless lacking gone
+    drain withdraw
     """
 )
 """Words that a paraphrase may use in place of a negation. They raise no conflict themselves."""
@@ -114,7 +145,7 @@ SYMMETRIC = word_set(
     merge collide clash compete cooperate collaborate partner mix combine blend compare comparison
     difference between versus vs v plus play tie draw friend sibling cousin colleague related
     connect link associate correlate interact compatible chat swap exchange along together far
-    distance parallel
+    distance parallel separate
     """
 )
 SYMMETRIC_BEFORE_WITH = word_set("talk speak agree argue work share dance live fight lunch dinner")

@@ -16,8 +16,6 @@ _CALENDAR = (Category.WEEKDAY, Category.MONTH)
 _BEFORE_MONTH = frozenset({"in", "of", "by", "until", "since", "last", "next", "from", "for"})
 _SENTENCE_ENDS = frozenset({"", ".", "!", "?", ":", '"', "“", "(", "-", "'"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "doctor", "prof", "professor", "inc", "corp", "ltd"})
-# Words this common are seldom names when WordNet lacks them: "something", "via", "email".
-_RARE = 0.9
 
 
 class Evidence(IntEnum):
@@ -55,7 +53,8 @@ def _lexical_evidence(lower: str) -> Evidence:
         return Evidence.STRONG
     if known := _known(lower):
         return Evidence.STRONG if known.mostly and len(lower) > 2 else Evidence.WEAK
-    if wordnet().entries(lower) or frequencies().importance(lower) < _RARE:
+    # WordNet lacks words such as "something" and "via", but the Brown corpus has them.
+    if wordnet().entries(lower) or frequencies().information_content(lower) < 1:
         return Evidence.NONE
     return Evidence.LIKELY
 

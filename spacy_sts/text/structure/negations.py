@@ -38,7 +38,7 @@ def _is_explicit_cue(terms: Terms, i: int) -> bool:
         return False
     if lower == "no":
         # "No, it works" and "No. 5" deny nothing in their own sentence.
-        return following not in (",", ".", "!")
+        return following not in (",", ".", "!") and not following[:1].isdigit()
     if lower == "nor":
         return NEGATORS.isdisjoint(terms.lowers[max(i - _REACH, 0) : i])
     if lower == "not" and terms.lower(i - 1) == "or":
@@ -50,7 +50,7 @@ def _is_explicit_cue(terms: Terms, i: int) -> bool:
 def _negates_verb(terms: Terms, i: int) -> bool:
     following = terms.lower(i + 1)
     if terms.keys[i] in ("stop", "quit"):
-        return following.endswith("ing")
+        return following.endswith("ing") and not following.endswith("thing")
     return following == "to" and not terms.lower(i + 2)[:1].isdigit()
 
 

@@ -154,8 +154,9 @@ def _with_unit(terms: Terms, number: Number, suffix: str) -> Number:
     if suffix in scales:
         number, suffix = _scaled(number, scales[suffix], number.end), ""
     for _ in range(2):
-        if (word := terms.lower(number.end)) in scales:
-            number = _scaled(number, scales[word], number.end + 1)
+        position = number.end + (terms.lower(number.end) == "-")
+        if (word := terms.lower(position)) in scales:
+            number = _scaled(number, scales[word], position + 1)
     start, end, unit = number.start, number.end, suffix
     if money:
         start, unit = start - 1, sign
@@ -163,7 +164,7 @@ def _with_unit(terms: Terms, number: Number, suffix: str) -> Number:
         end, unit = end + 2, "%"
     elif not suffix:
         end += terms.lower(end) == "-"
-        end, unit = end + 1, terms.lower(end)
+        end, unit = end + 1, terms.lower(end).rstrip(".")
     if unit not in units.UNITS or number.dimension:
         return number
     dimension, size = units.UNITS[unit]
@@ -179,7 +180,7 @@ def _english_number(terms: Terms, i: int) -> Number | None:
         end, suffix = _after_groups(terms, i), match[3]
         digits = match[2] + "".join(terms.lowers[i + 1 : end])
         number: Number | None = Number(i, end, _readings(digits, english=True))
-        if number and (match[1] or terms.lower(i - 1) == "minus"):
+        if number and match[1] and not terms.lower(i - 1)[-1:].isdigit():
             number = _scaled(number, -1, end)
     elif lower[:1] == "v" and _ANY_DIGITS.fullmatch(lower, 1):
         number = Number(i, i + 1, _readings(lower[1:], english=True))
@@ -187,6 +188,8 @@ def _english_number(terms: Terms, i: int) -> Number | None:
         number = _worded(terms, i)
     if number is None:
         return None
+    if terms.lower(i - 1) == "minus":
+        number = _scaled(number, -1, number.end)
     number = _with_unit(terms, number, suffix)
     return (
         number._replace(rounded=True) if terms.lower(number.start - 1) in units.HEDGES else number

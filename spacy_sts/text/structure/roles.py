@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from spacy_sts.text.structure.terms import Terms
-from spacy_sts.text.structure.word_lists import PASSIVE_AUXILIARIES, PERSONS
+from spacy_sts.text.structure.word_lists import MEANS, PASSIVE_AUXILIARIES, PERSONS
 
 
 class Role(IntEnum):
@@ -52,7 +52,24 @@ def is_passive(terms: Terms, verb: int) -> bool:
     before = verb - 1
     while before > max(verb - 3, 0) and terms.tags[before] == "RB":
         before -= 1
-    return terms.lower(before) in PASSIVE_AUXILIARIES or terms.lower(verb + 1) == "by"
+    if terms.lower(before) in PASSIVE_AUXILIARIES:
+        return True
+    # "Prices rose by 5%" is active.
+    return terms.lower(verb + 1) == "by" and terms.tags[verb + 2 : verb + 3] not in (
+        ("CD",),
+        ("$",),
+    )
+
+
+def _passive_before(terms: Terms, by: int) -> int:
+    """The passive verb whose agent follows this "by", or -1. "By 5%" and "by train" name none."""
+    following = terms.lower(by + 1)
+    if following[:1].isdigit() or following in MEANS:
+        return -1
+    for verb in range(by - 1, max(by - _DEEPEST, -1), -1):
+        if terms.tags[verb].startswith("VB"):
+            return verb if is_passive(terms, verb) else -1
+    return -1
 
 
 def _object_slot(terms: Terms, preposition: int) -> Slot:
@@ -61,7 +78,9 @@ def _object_slot(terms: Terms, preposition: int) -> Slot:
         terms.deps[preposition],
         terms.heads[preposition],
     )
-    if dep == "agent" or (marker == "by" and is_passive(terms, owner)):
+    if marker == "by" and (verb := _passive_before(terms, preposition)) >= 0:
+        return Slot(Role.AGENT, "", verb)
+    if dep == "agent":
         return Slot(Role.AGENT, "", owner)
     if dep == "dative":
         return Slot(Role.RECIPIENT, "", owner)
@@ -130,5 +149,6 @@ def governor(terms: Terms, term: int) -> int:
 def is_participant(terms: Terms, term: int) -> bool:
     """Whether a term could name someone or something."""
     if terms.content[term]:
-        return not terms.tags[term].startswith(("VB", "RB"))
+        tag = terms.tags[term]
+        return tag == "VBG" or not tag.startswith(("VB", "RB", "CD"))
     return terms.lowers[term] in PERSONS

@@ -16,6 +16,7 @@ PERSONS = {
 ARTICLES = word_set("a an the this that these those some any")
 BE = word_set("be am is are was were been being")
 PASSIVE_AUXILIARIES = BE | word_set("get gets got gotten getting")
+MEANS = word_set("hand mail email post phone car bus train plane air sea mistake accident chance")
 PARTICLES = word_set("on off in out up down away back over")
 CLAUSE_OPENERS = word_set(
     """
