@@ -1,5 +1,6 @@
 """Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""
 
+import spacy_sts._startup
 import spacy_sts.pipeline.factories  # noqa: F401
 from spacy_sts.alignment.explanation.results import Conflict, ExplainedPair, Explanation
 from spacy_sts.alignment.results import Alignment, SpanPair
@@ -13,6 +14,7 @@ from spacy_sts.errors import (
     StsWarning,
 )
 from spacy_sts.explaining import explain_pairs
+from spacy_sts.index import Index, Match
 from spacy_sts.loading import load
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
@@ -27,8 +29,10 @@ __all__ = [
     "Evaluation",
     "ExplainedPair",
     "Explanation",
+    "Index",
     "InputError",
     "InputTypeError",
+    "Match",
     "Model",
     "ModelError",
     "Pair",

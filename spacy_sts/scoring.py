@@ -1,8 +1,9 @@
 """Scoring and evaluating many pairs."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from concurrent.futures import Executor
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from spacy_sts.model.model import score_analyses
 from spacy_sts.parallel import map_batches
 from spacy_sts.pipeline.lookup import sts_of
 from spacy_sts.pipeline.processing import TextAnalyser
+from spacy_sts.progress import progress_bar
 
 
 class BatchScorer:
@@ -37,7 +39,12 @@ class BatchScorer:
 
 
 def score_pairs(
-    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+    nlp: Language,
+    pairs: Pairs,
+    *,
+    n_process: int = 1,
+    executor: Executor | None = None,
+    progress: bool = False,
 ) -> NDArray[np.float64]:
     """The score of each pair, from 0 to 5.
 
@@ -46,16 +53,29 @@ def score_pairs(
         pairs: ``(a, b)`` or ``(a, b, gold)``. Docs and Spans are scored in this process.
         n_process: The number of local processes, or -1 for one a core.
         executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
+        progress: Whether to show a progress bar on standard error.
     """
     unlabelled = (CheckedPair(pair.a, pair.b) for pair in checked(pairs))
-    scores = map_batches(
-        BatchScorer(nlp), batches(unlabelled), n_process=n_process, executor=executor
-    )
-    return np.concatenate([np.zeros(0), *scores])
+    work = BatchScorer(nlp), batches(unlabelled)
+    total = len(pairs) if isinstance(pairs, Sized) else None
+    scores: list[Floats] = [np.zeros(0)]
+    with (
+        closing(map_batches(*work, n_process=n_process, executor=executor)) as results,
+        progress_bar("Scoring", "pairs", total, shown=progress) as advance,
+    ):
+        for batch in results:
+            scores.append(batch)
+            advance(len(batch))
+    return np.concatenate(scores)
 
 
 def evaluate(
-    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+    nlp: Language,
+    pairs: Pairs,
+    *,
+    n_process: int = 1,
+    executor: Executor | None = None,
+    progress: bool = False,
 ) -> Evaluation:
     """Compare the scores with gold scores from 0 to 5. Pairs without one are skipped."""
     listed = list(checked(pairs))
@@ -64,5 +84,5 @@ def evaluate(
     if not labelled:
         raise InputError(f"None of the {len(listed)} pairs has a gold score to compare with.")
     labels = np.array([score for score in gold if score is not None])
-    scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor)
+    scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
     return measure(scores, labels, skipped=len(listed) - len(labelled))

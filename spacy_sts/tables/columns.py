@@ -85,26 +85,38 @@ def find_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layout:
     return _headerless_layout(head, wanted, source)
 
 
+def _only(
+    header: Row, matches: Sequence[tuple[int, ...]], what: str, source: str, option: str
+) -> tuple[int, ...]:
+    if not matches:
+        raise NoLayoutError(
+            f"{source}, line {header.line}: found no {what} among {_listed(header)}. "
+            f"Give the columns' names or positions ({option})."
+        )
+    if len(matches) > 1:
+        choices = " or ".join(
+            " and ".join(f"{as_text(header.cell(i))!r} (column {i + 1})" for i in match)
+            for match in matches
+        )
+        cause = f"the {what} could be {choices}. Choose by name or position ({option})."
+        raise line_error(source, header.line, cause)
+    return matches[0]
+
+
+def column_index(header: Row, column: Column, source: str, option: str = "--columns") -> int:
+    """The index of a column that the user named with ``option``."""
+    matches = [(i,) for i in _indices(header, column)]
+    return _only(header, matches, f"column {column!r}", source, option)[0]
+
+
 def header_layout(header: Row, wanted: Wanted, source: str) -> Layout:
     """The layout under a known header."""
 
     def only(matches: Sequence[tuple[int, ...]], what: str) -> tuple[int, ...]:
-        if not matches:
-            raise NoLayoutError(
-                f"{source}, line {header.line}: found no {what} among {_listed(header)}. "
-                "Give the columns' names or positions (--columns)."
-            )
-        if len(matches) > 1:
-            choices = " or ".join(
-                " and ".join(f"{as_text(header.cell(i))!r} (column {i + 1})" for i in match)
-                for match in matches
-            )
-            cause = f"the {what} could be {choices}. Choose by name or position (--columns)."
-            raise line_error(source, header.line, cause)
-        return matches[0]
+        return _only(header, matches, what, source, "--columns")
 
     def given(column: Column) -> int:
-        return only([(i,) for i in _indices(header, column)], f"column {column!r}")[0]
+        return column_index(header, column, source)
 
     if wanted.texts:
         texts = tuple(map(given, wanted.texts))
@@ -147,7 +159,7 @@ def _listed(row: Row) -> str:
 
 def _indices(header: Row, column: Column) -> list[int]:
     if isinstance(column, int):
-        return [column - 1] if column <= len(header.cells) else []
+        return [column - 1] if 1 <= column <= len(header.cells) else []
     names = [as_text(cell) for cell in header.cells]
     exact = [i for i, name in enumerate(names) if name == column]
     return exact or [i for i, name in enumerate(names) if name_key(name) == name_key(column)]

@@ -1,6 +1,6 @@
 """Pairs and texts from a table in any format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from spacy_sts.errors import InputError
 from spacy_sts.storage import PathLike
 from spacy_sts.tables import names
-from spacy_sts.tables.columns import Column, Wanted, header_layout
+from spacy_sts.tables.columns import Column, Wanted, column_index, header_layout
 from spacy_sts.tables.delimited import read_delimited
 from spacy_sts.tables.json_lines import read_json_lines
-from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, is_blank, line_error
+from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, at_line, is_blank, line_error
 from spacy_sts.tables.source import DEFAULT_ENCODING, Source, table_format
 from spacy_sts.tables.workbook import read_workbook
 
@@ -70,6 +70,12 @@ class Table:
         if (header := self.layout.header) is not None:
             self.header = [as_text(cell) for cell in header.cells]
             self._rows = (row for row in self._rows if row.line > header.line)
+
+    def index_of(self, column: Column, option: str) -> int:
+        """The index of a further column, which the user named with ``option``."""
+        line = self.layout.header.line if self.layout.header else 1
+        positions = [f"column {i + 1}" for i in range(self.layout.width)]
+        return column_index(Row(line, self.header or positions), _column(column), self.name, option)
 
     def records(self) -> Iterator[tuple[list[str], object, Row]]:
         """Each row's texts, its gold or id cell, and the row itself."""
@@ -133,12 +139,13 @@ def read_texts(
     header: bool | None = None,
     sheet: str | None = None,
     format: str | None = None,
+    check: Callable[[str], object] = str,
 ) -> Iterator[TextRow]:
     """Texts with unique ids, from a table or from a text a line.
 
     The input is a table if its extension or ``format`` says so, or a column is named. Otherwise
-    each line that is not blank is a text, and its line number is its id. The other options are
-    those of ``open_pairs``.
+    each line that is not blank is a text, and its line number is its id. If ``check`` refuses a
+    text, the error names its line. The other options are those of ``open_pairs``.
     """
     kind = table_format(path, format)
     with ExitStack() as stack:
@@ -146,12 +153,15 @@ def read_texts(
         if kind is None and text_column is None and id_column is None and not header:
             for number, line in enumerate(source.lines(), start=1):
                 if line.strip():
-                    yield TextRow(number, line.rstrip("\r\n"))
+                    text = line.rstrip("\r\n")
+                    with at_line(source.name, number):
+                        check(text)
+                    yield TextRow(number, text)
             return
         texts = [] if text_column is None else [_column(text_column)]
         ids = None if id_column is None else _column(id_column)
         wanted = Wanted(names.TEXT_NAMES, names.ID_NAMES, texts, ids, header)
-        yield from _identified(Table(source, wanted, kind, sheet))
+        yield from _identified(Table(source, wanted, kind, sheet), check)
 
 
 def _column(column: Column) -> Column:
@@ -159,9 +169,11 @@ def _column(column: Column) -> Column:
     return int(column) if isinstance(column, str) and column.strip().isdecimal() else column
 
 
-def _identified(table: Table) -> Iterator[TextRow]:
+def _identified(table: Table, check: Callable[[str], object]) -> Iterator[TextRow]:
     lines: dict[str, int] = {}
     for number, ((text,), cell, row) in enumerate(table.records(), start=1):
+        with at_line(table.name, row.line):
+            check(text)
         if table.layout.extra is None:
             yield TextRow(number, text)
             continue

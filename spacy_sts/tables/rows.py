@@ -4,7 +4,8 @@ import datetime
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from spacy_sts.errors import InputError
@@ -31,6 +32,15 @@ class Row(NamedTuple):
 
 def line_error(source: str, line: int, cause: str) -> InputError:
     return InputError(f"{source}, line {line}: {cause}")
+
+
+@contextmanager
+def at_line(source: str, line: int) -> Iterator[None]:
+    """Makes an input error name the line."""
+    try:
+        yield
+    except InputError as error:
+        raise line_error(source, line, str(error)) from None
 
 
 def is_blank(cell: object) -> bool:

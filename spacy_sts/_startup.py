@@ -1,0 +1,24 @@
+"""Imported first, so that Ctrl-C ends the command line quietly while spaCy is still loading.
+
+That takes a second or more, all before ``cli.main`` runs. Other programs are left as they are.
+"""
+
+import signal
+import sys
+import threading
+from pathlib import Path
+
+
+def _is_our_command() -> bool:
+    arguments = getattr(sys, "argv", None) or [""]
+    if arguments[0] == "-m":  # Python is still looking for the module that it was told to run.
+        return sys.orig_argv[-len(arguments) :][:1] == ["spacy_sts"]
+    return Path(arguments[0]).stem == "spacy-sts"
+
+
+if (
+    _is_our_command()
+    and threading.current_thread() is threading.main_thread()
+    and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+):
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -1,0 +1,90 @@
+"""``score`` and ``explain``."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, closing
+
+from spacy_sts.cli import options as shared
+from spacy_sts.cli.output import counted, page_writer, print_json, say, shows_progress
+from spacy_sts.explaining import explain_pairs
+from spacy_sts.progress import progress_bar
+from spacy_sts.scoring import score_pairs
+from spacy_sts.table_scoring import DECIMALS, AddedColumns, score_rows
+from spacy_sts.tables import FORMATS, open_pairs, write_table
+
+_NEED_INPUT = ("output", "output_format", "conflicts", "coverage", "columns", "scheduler")
+
+
+def declare_score(parser: ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="the two texts")
+    parser.add_argument("--input", metavar="FILE", help="a table of pairs; - for standard input")
+    parser.add_argument("--output", metavar="FILE", help="(default: CSV on standard output)")
+    parser.add_argument("--output-format", choices=FORMATS, help="(default: by the extension)")
+    parser.add_argument(
+        "--conflicts", action="store_true", help="add sts_conflicts and sts_unchecked"
+    )
+    parser.add_argument(
+        "--coverage", action="store_true", help="add sts_coverage_a and sts_coverage_b"
+    )
+    shared.add_table(parser, "A,B")
+    shared.add_model(parser)
+    shared.add_workers(parser)
+    parser.set_defaults(run=_score)
+
+
+def _score(options: Namespace) -> None:
+    if len(options.texts) != (2 if options.input is None else 0):
+        options.misuse("give two texts, each in quotes, or else --input FILE")
+    if options.input is not None:
+        _score_table(options)
+        return
+    for name in _NEED_INPUT:
+        if getattr(options, name):
+            options.misuse(f"--{name.replace('_', '-')} needs --input FILE")
+    [score] = score_pairs(shared.open_model(options), [options.texts])
+    print(f"{score:.{DECIMALS}f}")
+
+
+def _score_table(options: Namespace) -> None:
+    rows = empty = 0
+    # Rows that are printed to the terminal show the progress themselves.
+    show_bar = shows_progress() and not (options.output in (None, "-") and sys.stdout.isatty())
+    columns = AddedColumns(shared.open_model(options), options.conflicts, options.coverage)
+    with ExitStack() as stack:
+        reading = open_pairs(
+            options.input, columns=options.columns, **shared.table_options(options)
+        )
+        table = stack.enter_context(reading)
+        executor = stack.enter_context(shared.open_cluster(options.scheduler))
+        writing = write_table(options.output, table, columns.names, format=options.output_format)
+        writer = stack.enter_context(writing)
+        scored = score_rows(table, columns, n_process=options.jobs, executor=executor)
+        advance = stack.enter_context(progress_bar("Scoring", "rows", None, shown=show_bar))
+        for row, cells in stack.enter_context(closing(scored)):
+            writer.write(row, cells)
+            rows += 1
+            empty += row.has_empty_text
+            advance(1)
+    if writer.added != columns.names:
+        say(f"warning: a column's name was taken, so the added ones are {', '.join(writer.added)}.")
+    skipped = f"; {counted(empty, 'row')} with an empty text got no score" if empty else ""
+    say(f"scored {counted(rows - empty, 'row')}{skipped}.")
+
+
+def declare_explain(parser: ArgumentParser) -> None:
+    parser.add_argument("texts", nargs=2, metavar="TEXT", help="the two texts")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--html", metavar="FILE", help="also write a page")
+    shared.add_model(parser)
+    parser.set_defaults(run=_explain)
+
+
+def _explain(options: Namespace) -> None:
+    with page_writer(options.html) as write_page:
+        [explanation] = explain_pairs(shared.open_model(options), [options.texts])
+        if write_page:
+            write_page(explanation.to_html())
+    if options.json:
+        print_json(explanation.to_dict())
+    else:
+        print(explanation)

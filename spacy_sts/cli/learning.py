@@ -1,0 +1,186 @@
+"""``train`` and ``evaluate``."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from statistics import fmean
+
+from spacy.language import Language
+
+from spacy_sts.cli import options as shared
+from spacy_sts.cli import output
+from spacy_sts.errors import InputError
+from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
+from spacy_sts.loading import open_pipeline
+from spacy_sts.model.metrics import Evaluation
+from spacy_sts.model.model import MODEL_FORMAT, Model, open_model
+from spacy_sts.model.regressors import REGRESSORS
+from spacy_sts.pairs import Pair, check_scale, read_pairs, to_five_point
+from spacy_sts.pipeline.lookup import sts_of
+from spacy_sts.scoring import evaluate
+from spacy_sts.table_scoring import checked_rows
+from spacy_sts.tables import open_pairs
+from spacy_sts.tables.rows import as_text, is_blank, line_error
+from spacy_sts.text.preprocessing import Preprocessing
+from spacy_sts.training import train
+
+_FIGURES = ("pearson", "spearman", "mae")
+
+
+def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list[Pair], list[str]]:
+    """A file's pairs and, if a column is named, the group of each."""
+    scale = check_scale(options.scale)
+    reading = {"columns": options.columns, **shared.table_options(options)}
+    pairs, groups = [], []
+    if Path(path).name.startswith("STS.input.") and group is None:
+        pairs = read_pairs(path, scale=scale, **reading)  # Its labels are in another file.
+    else:
+        with open_pairs(path, labels=True, **reading) as table:
+            index = None if group is None else table.index_of(group, "--groups")
+            for row in checked_rows(table):
+                gold = to_five_point(row.label, scale, where=f"{table.name}, line {row.line}")
+                pairs.append(Pair(row.a, row.b, gold))
+                groups.append(as_text(row.row.cell(index)).strip())
+                if index is not None and gold is not None and is_blank(groups[-1]):
+                    raise line_error(table.name, row.line, "the group is empty. Fill it in.")
+    if all(pair.gold is None for pair in pairs):
+        raise InputError(
+            f"No pair in {path} has a gold score. If there is a column of them, name it: "
+            f"--columns {shared.PAIR_COLUMNS}."
+        )
+    return pairs, groups
+
+
+def _print_figures(results: Mapping[str, Evaluation], mean: Mapping[str, float] | None) -> None:
+    width = max(map(len, [*results, "mean"]))
+    print(f"{'':{width}}  {'pairs':>7}  Pearson  {'95% interval':14}  Spearman    MAE")
+    for name, result in results.items():
+        interval = "{:.3f} to {:.3f}".format(*result.intervals["pearson"])
+        print(
+            f"{name:{width}}  {result.pairs:7}  {result.pearson:7.4f}  {interval:14}  "
+            f"{result.spearman:8.4f}  {result.mae:5.3f}"
+        )
+    if mean:
+        pearson, spearman, mae = (mean[name] for name in _FIGURES)
+        print(f"{'mean':{width}}  {'':7}  {pearson:7.4f}  {'':14}  {spearman:8.4f}  {mae:5.3f}")
+
+
+def _say_skipped(skipped: int) -> None:
+    if skipped:
+        output.say(f"skipped {output.counted(skipped, 'pair')} without a gold score.")
+
+
+def declare_train(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="tables of scored pairs")
+    parser.add_argument("--output", required=True, metavar="DIR", help="the new model's folder")
+    parser.add_argument("--base", metavar="NAME", help=f"adapt this model: {shared.MODEL_CHOICES}")
+    parser.add_argument(
+        "--features",
+        metavar="NAME",
+        help=f"{', '.join(FEATURE_SETS)}, or feature names with commas between (default: lite)",
+    )
+    parser.add_argument("--regressor", choices=REGRESSORS, help="(default: blend)")
+    parser.add_argument("--seed", type=int, metavar="N", help="(default: 0)")
+    parser.add_argument(
+        "--groups",
+        metavar="COLUMN",
+        help="keep pairs that share its value on one side of the split",
+    )
+    parser.add_argument(
+        "--encoder", metavar="NAME", help="a registered name, a folder or a hub repository"
+    )
+    group = parser.add_argument_group("preprocessing")
+    for field in fields(Preprocessing):
+        group.add_argument(
+            f"--{field.name.replace('_', '-')}",
+            action=BooleanOptionalAction,
+            help=f"(default: {'on' if field.default else 'off'})",
+        )
+    shared.add_table(parser, shared.PAIR_COLUMNS, labels=True)
+    shared.add_model(parser, "train from nothing, but with this model's features and encoder")
+    parser.set_defaults(run=_train)
+
+
+def _training_pipeline(
+    options: Namespace, base: Model | None, features: str | list[str]
+) -> Language:
+    like = base or (None if options.model is None else open_model(options.model, options.device))
+    families = families_of(feature_names(features or (like.features if like else "lite")))
+    english = any(ENGLISH in family.needs for family in families)
+    nlp = open_pipeline(options.pipeline, english=english)
+    if base is None and (like or options.device):
+        # Training takes its defaults and its device from the pipeline's last model.
+        config = {"model": options.model or "lite", "device": options.device}
+        nlp.add_pipe("sts", name="sts_defaults", config=config)
+    return nlp
+
+
+def _train(options: Namespace) -> None:
+    if options.base is not None and options.model is not None:
+        options.misuse("give --base to adapt a model or --model to take its features, not both")
+    output.check_destination(MODEL_FORMAT, options.output)
+    files = [_read(path, options, options.groups) for path in options.files]
+    features = options.features
+    if features and features not in FEATURE_SETS and "," in features:
+        features = [name.strip() for name in features.split(",") if name.strip()]
+    base = None if options.base is None else open_model(options.base, options.device)
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    settings = {each.name: given[each.name] for each in fields(Preprocessing) if each.name in given}
+    model = train(
+        _training_pipeline(options, base, features),
+        [pair for pairs, _ in files for pair in pairs],
+        features=features,
+        base=base,
+        groups=None if options.groups is None else [key for _, keys in files for key in keys],
+        preprocessing=settings or None,
+        progress=output.shows_progress(),
+        **{name: given[name] for name in ("regressor", "seed", "encoder") if name in given},
+    )
+    model.to_disk(options.output)
+    validation = model.validation
+    before = {f"{options.base}, held out": validation.base} if validation.base else {}
+    _print_figures({**before, "new model, held out": validation}, None)
+    _say_skipped(validation.skipped)
+    output.say(f"saved the model {model.fingerprint} in {options.output}.")
+
+
+def declare_evaluate(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="tables of scored pairs")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--report", metavar="FILE", help="also write a page with the worst errors explained"
+    )
+    shared.add_table(parser, shared.PAIR_COLUMNS, labels=True)
+    shared.add_model(parser)
+    shared.add_workers(parser)
+    parser.set_defaults(run=_evaluate)
+
+
+def _evaluate(options: Namespace) -> None:
+    sets = {path: _read(path, options)[0] for path in dict.fromkeys(options.files)}
+    with output.page_writer(options.report) as write_page:
+        nlp = shared.open_model(options)
+        results = _evaluate_sets(nlp, sets, options)
+        if write_page:
+            from spacy_sts.report import evaluation_report
+
+            write_page(evaluation_report(nlp, sets))
+    mean = {name: fmean(getattr(result, name) for result in results.values()) for name in _FIGURES}
+    if options.json:
+        listed = [{"name": name, **asdict(result)} for name, result in results.items()]
+        output.print_json({"model": sts_of(nlp).fingerprint, "results": listed, "mean": mean})
+    else:
+        _print_figures(results, mean if len(results) > 1 else None)
+    _say_skipped(sum(result.skipped for result in results.values()))
+
+
+def _evaluate_sets(
+    nlp: Language, sets: Mapping[str, list[Pair]], options: Namespace
+) -> dict[str, Evaluation]:
+    progress = output.shows_progress()
+    with shared.open_cluster(options.scheduler) as executor:
+        return {
+            name: evaluate(nlp, pairs, n_process=options.jobs, executor=executor, progress=progress)
+            for name, pairs in sets.items()
+        }

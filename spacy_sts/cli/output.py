@@ -1,0 +1,67 @@
+"""Results go to standard output; everything else goes to standard error."""
+
+import csv
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from spacy_sts.errors import StorageError
+from spacy_sts.storage import FolderFormat, replacing_file
+
+PROGRAM = "spacy-sts"
+
+
+def shows_progress() -> bool:
+    return sys.stderr.isatty()
+
+
+def say(message: str) -> None:
+    """One line, above any progress bar."""
+    write = tqdm.write if shows_progress() else print
+    write(f"{PROGRAM}: {' '.join(message.splitlines())}", file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_json(value: object) -> None:
+    # An undefined correlation becomes null, since JSON has no NaN.
+    print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=2))
+
+
+def print_csv(rows: Iterable[Sequence[object]]) -> None:
+    """In UTF-8, as every table that the program writes."""
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(row)
+        sys.stdout.buffer.write(line.getvalue().removesuffix("\r\n").encode() + b"\n")
+
+
+def _check_writable(destination: str) -> None:
+    holder = next(parent for parent in Path(destination).resolve().parents if parent.exists())
+    if not holder.is_dir() or not os.access(holder, os.W_OK):
+        raise StorageError(f"Cannot write {destination}: {holder} is not a writable folder.")
+
+
+def check_destination(kind: FolderFormat, folder: str) -> None:
+    """Refuse before the work what saving would refuse after it."""
+    kind.check_replaceable(folder)
+    _check_writable(folder)
+
+
+@contextmanager
+def page_writer(path: str | None) -> Iterator[Callable[[str], object] | None]:
+    """Checks the path at once; the file appears when the block has succeeded."""
+    if path is None:
+        yield None
+        return
+    with replacing_file(path) as scratch:
+        _check_writable(path)
+        yield lambda page: scratch.write_text(page, encoding="utf-8")

@@ -1,0 +1,51 @@
+"""An index on disk. Its ids and texts are the truth, and the rest is a cache."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from spacy.language import Language
+
+from spacy_sts.pipeline.components import Component
+from spacy_sts.pipeline.lookup import sts_of
+from spacy_sts.storage import FolderFormat, PathLike
+
+INDEX_FORMAT = FolderFormat("index", version=1)
+
+Id = str | int
+Origin = dict[str, str | int]
+
+_ENTRIES = "entries.jsonl"
+_CACHE_LAYOUT = 1
+"""Raise it whenever the records or the arrays change; older caches are then rebuilt."""
+
+
+class SavedIndex(NamedTuple):
+    entries: dict[Id, str]
+    added: int
+    origin: Origin
+    cache: Mapping[str, bytes]
+
+
+def origin_of(nlp: Language) -> Origin:
+    """All that a cache depends on."""
+    parts = ",".join(name for name, part in nlp.pipeline if not isinstance(part, Component))
+    return {
+        "model": sts_of(nlp).fingerprint,
+        "pipeline": f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']} [{parts}]",
+        "cache": _CACHE_LAYOUT,
+    }
+
+
+def write_index(folder: PathLike, saved: SavedIndex) -> None:
+    lines = (json.dumps({"id": key, "text": text}) + "\n" for key, text in saved.entries.items())
+    files = {_ENTRIES: "".join(lines).encode(), **saved.cache}
+    INDEX_FORMAT.write(folder, INDEX_FORMAT.seal({"added": saved.added, **saved.origin}, files))
+
+
+def read_index(folder: PathLike) -> SavedIndex:
+    content = INDEX_FORMAT.read(folder)
+    meta = INDEX_FORMAT.verify(content, str(folder))
+    entries = {each["id"]: each["text"] for each in map(json.loads, content[_ENTRIES].splitlines())}
+    origin = {key: meta[key] for key in ("model", "pipeline", "cache")}
+    return SavedIndex(entries, meta["added"], origin, content)

@@ -1,0 +1,85 @@
+"""The nearest vectors by cosine. One thread does all the work, so results are repeatable."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_sts.arrays import Floats, ratio
+from spacy_sts.index.records import Vectors
+
+MOST_EXACT = 4096
+"""Comparing every text with every other is quadratic; past this many, a graph is quicker."""
+
+# Half of usearch's default effort: duplicates are so near each other that they are easy to find.
+_EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 32}
+
+
+class Neighbour(NamedTuple):
+    row: int
+    cosine: float
+
+
+def cosines(ours: Vectors, theirs: Vectors) -> Floats:
+    """The same on every machine, since float32 holds these dot products exactly."""
+    a, b = ours.astype(np.float32), theirs.astype(np.float32)
+    lengths_a, lengths_b = (np.sqrt(np.vecdot(each, each)) for each in (a, b))
+    return ratio(a @ b.T, lengths_a[:, None] * lengths_b)
+
+
+def _best(values: Floats, count: int) -> list[int]:
+    """The positions of the largest values; among equals, the earliest."""
+    least = np.partition(values, -count)[-count] if len(values) > count else -np.inf
+    reaching = np.flatnonzero(values >= least)
+    best: list[int] = reaching[np.argsort(-values[reaching], kind="stable")[:count]].tolist()
+    return best
+
+
+def nearest(vectors: Vectors, query: Vectors, count: int) -> list[int]:
+    """The exact answer for one query."""
+    if len(vectors) <= max(MOST_EXACT, count) or not query.any():
+        return _best(cosines(query[None], vectors[: max(MOST_EXACT, count)])[0], count)
+    from usearch.index import search
+
+    # Its kernels take the cosine of 8-bit vectors in place, where NumPy would first widen them all.
+    found = search(vectors, query, count, exact=True, threads=1)
+    rows: list[int] = found.keys.tolist()
+    return rows
+
+
+class GrowingSet:
+    """Chosen rows of a matrix, searched exactly while they are few, and then through a graph."""
+
+    def __init__(self, vectors: Vectors) -> None:
+        self._vectors = vectors
+        self._rows: list[int] = []
+        self._graph: Any = None
+
+    def add(self, rows: Sequence[int]) -> None:
+        # A text without words is near nothing, and many equal vectors would clog the graph.
+        rows = [row for row in rows if self._vectors[row].any()]
+        self._rows += rows
+        if self._graph is None and len(self._rows) > MOST_EXACT:
+            from usearch.index import Index
+
+            self._graph = Index(ndim=self._vectors.shape[1], metric="cos", dtype="i8", **_EFFORT)
+            rows = self._rows
+        if self._graph is not None and rows:
+            self._graph.add(np.array(rows), self._vectors[rows], threads=1)
+
+    def nearest(self, rows: Sequence[int], count: int) -> list[list[Neighbour]]:
+        """For each of the matrix's rows, the nearest chosen ones, nearest first."""
+        queries = self._vectors[list(rows)]
+        if self._graph is None:
+            table = cosines(queries, self._vectors[self._rows])
+            return [_ranked(self._rows, values, count) for values in table]
+        found = self._graph.search(queries, count, threads=1)
+        keys = [sorted(each.keys.tolist()) for each in (found if len(rows) > 1 else [found])]
+        return [
+            _ranked(near, cosines(query[None], self._vectors[near])[0], count)
+            for query, near in zip(queries, keys, strict=True)
+        ]
+
+
+def _ranked(rows: Sequence[int], values: Floats, count: int) -> list[Neighbour]:
+    return [Neighbour(rows[i], float(values[i])) for i in _best(values, count)]

@@ -1,0 +1,242 @@
+import csv
+import io
+import json
+import sys
+
+import openpyxl
+import pytest
+
+import spacy_sts
+from spacy_sts.cli import main
+
+GUITAR = "A man is playing a guitar.", "A person plays the guitar."
+FEES = "The fee is 15% of the price.", "The fee is 25% of the price."
+THINGS = ["guitar", "boat", "horse", "letter", "cake", "window", "bicycle", "garden"]
+
+
+def to_csv(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def from_csv(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command in a folder of sample files, and gives its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    graded = [
+        row
+        for thing, other in zip(THINGS, THINGS[1:] + THINGS[:1], strict=True)
+        for row in (
+            (thing, f"A man sees the {thing}.", f"A person sees a {thing}.", 5),
+            (thing, f"A man sees the {thing}.", f"A man sees the {other}.", 3),
+            (thing, f"A man sees the {thing}.", "Prices rose in March.", 1),
+        )
+    ]
+    files = {
+        "pairs.csv": [("id", "text_a", "text_b"), ("007", *GUITAR), ("NA", "", "=1"), ("3", *FEES)],
+        "graded.csv": [("topic", "text_a", "text_b", "label"), *graded, ("x", "a", "b", "")],
+        "faq.csv": [("key", "text"), ("a", GUITAR[0]), ("b", FEES[0]), ("c", GUITAR[0].lower())],
+    }
+    for name, rows in files.items():
+        (tmp_path / name).write_text(to_csv(rows), newline="")
+
+    def run(*arguments):
+        status = main(list(arguments))
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_score_prints_the_score_of_two_texts(run, lite):
+    status, out, err = run("score", *GUITAR)
+    assert (status, err) == (0, "")
+    assert float(out) == pytest.approx(spacy_sts.score_pairs(lite, [GUITAR])[0], abs=1e-4)
+
+
+def test_score_keeps_every_row_and_counts_the_empty_ones(run, lite):
+    status, out, err = run("score", "--input", "pairs.csv")
+    rows = from_csv(out)
+    assert status == 0
+    assert [row["id"] for row in rows] == ["007", "NA", "3"]
+    assert rows[1]["sts_score"] == ""
+    expected = spacy_sts.score_pairs(lite, [GUITAR, FEES])
+    assert [float(row["sts_score"]) for row in rows[::2]] == pytest.approx(expected, abs=1e-4)
+    assert err == "spacy-sts: scored 2 rows; 1 row with an empty text got no score.\n"
+
+
+def test_score_adds_conflicts_and_coverage_to_a_workbook(run):
+    run("score", "--input", "pairs.csv", "--output", "out.xlsx", "--conflicts", "--coverage")
+    header, *rows = openpyxl.load_workbook("out.xlsx").active.values
+    guitar, empty, fees = (dict(zip(header, row, strict=True)) for row in rows)
+    assert not guitar["sts_conflicts"]
+    assert fees["sts_conflicts"].startswith("number: 15")
+    assert 0 < fees["sts_coverage_a"] <= 1
+    assert (empty["text_b"], empty["sts_coverage_b"]) == ("=1", None)
+
+
+def test_score_reads_standard_input_with_the_table_options(run, monkeypatch):
+    data = "x;Café;café\n".encode("cp1252")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    options = "--no-header --columns 2,3 --encoding cp1252 --output-format jsonl"
+    _, out, _ = run("score", "--input", "-", *options.split())
+    assert list(json.loads(out).values()) == ["x", "Café", "café", 5]
+
+
+def test_a_table_of_empty_texts_is_written_whole(run, tmp_path):
+    (tmp_path / "empty.csv").write_text("a,b\nHello.,\n")
+    assert run("score", "--input", "empty.csv", "--conflicts")[1].endswith("Hello.,,,,\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["score --input bad.csv --output pairs.csv", "evaluate bad.csv", "dedup bad.csv --columns b"],
+)
+def test_a_bad_row_is_named_and_nothing_is_replaced(run, tmp_path, command):
+    (tmp_path / "bad.csv").write_text(f"a,b,score\n\nFine.,Good.,1\nLong.,{'word ' * 50_000},2\n")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, err = run(*command.split())
+    assert status == 1
+    assert err.startswith("spacy-sts: error: bad.csv, line 4: A text has 250,000 characters")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_explain_prints_text_or_json_and_writes_a_page(run, lite, tmp_path):
+    [expected] = spacy_sts.explain_pairs(lite, [FEES])
+    assert run("explain", *FEES)[1] == f"{expected}\n"
+    assert (
+        json.loads(run("explain", *FEES, "--json", "--html", "why.html")[1]) == expected.to_dict()
+    )
+    assert (tmp_path / "why.html").read_text(encoding="utf-8") == expected.to_html()
+
+
+def test_evaluate_gives_each_file_and_the_mean(run, lite, tmp_path):
+    (tmp_path / "STS.input.x.txt").write_text("\t".join(GUITAR) + "\nIt rains.\tStocks fell.\n")
+    (tmp_path / "STS.gs.x.txt").write_text("5\n1\n")
+    files = "graded.csv", "STS.input.x.txt", "--scale", "1", "5"
+    _, out, err = run("evaluate", *files, "--json", "--report", "report.html")
+    result = json.loads(out)
+    expected = spacy_sts.evaluate(lite, spacy_sts.read_pairs("graded.csv", scale=(1, 5)))
+    assert [(each["name"], each["pairs"]) for each in result["results"]] == [
+        ("graded.csv", 24),
+        ("STS.input.x.txt", 2),
+    ]
+    assert result["results"][0]["mae"] == pytest.approx(expected.mae)
+    assert result["mean"]["pearson"] == pytest.approx((expected.pearson + 1) / 2)
+    assert "skipped 1 pair without" in err
+    assert "graded.csv" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    last_line = run("evaluate", *files)[1].splitlines()[-1]
+    assert last_line.split()[:2] == ["mean", f"{result['mean']['pearson']:.4f}"]
+
+
+def test_an_undefined_correlation_is_null(run, tmp_path):
+    (tmp_path / "one.csv").write_text("a,b,score\nHello.,Hi.,4\n")
+    assert json.loads(run("evaluate", "one.csv", "--json")[1])["mean"]["pearson"] is None
+
+
+def test_train_passes_on_every_option(run, lite):
+    options = "--features shared,lcs --regressor linear --seed 3 --scale 1 5 --groups Topic"
+    status, out, _ = run(
+        "train", "graded.csv", "--output", "own", "--no-spelling", *options.split()
+    )
+    expected = spacy_sts.train(
+        lite,
+        spacy_sts.read_pairs("graded.csv", scale=(1, 5)),
+        features=["shared", "lcs"],
+        regressor="linear",
+        seed=3,
+        groups=[thing for thing in THINGS for _ in range(3)] + ["x"],
+        preprocessing={"spelling": False},
+    )
+    assert status == 0
+    assert spacy_sts.Model.from_disk("own").fingerprint == expected.fingerprint
+    assert f"{expected.validation.pearson:.4f}" in out
+    score = spacy_sts.score_pairs(spacy_sts.load(expected), [FEES])[0]
+    assert float(run("score", *FEES, "--model", "own")[1]) == pytest.approx(score, abs=1e-4)
+    run("train", "graded.csv", "--output", "like", "--model", "own", "--regressor", "tree")
+    assert list(spacy_sts.Model.from_disk("like").features) == ["shared", "lcs"]
+
+
+def test_train_adapts_a_model_and_shows_both(run):
+    _, out, _ = run("train", "graded.csv", "--output", "own", "--base", "lite")
+    assert [line.split(",")[0] for line in out.splitlines()[1:]] == ["lite", "new model"]
+
+
+def test_search_reads_a_table_or_a_saved_index(run):
+    query = "search", FEES[1], "--top-k", "1"
+    _, out, _ = run(*query, "--input", "faq.csv", "--columns", "text,key", "--save-index", "saved")
+    [row] = from_csv(out)
+    assert (row["id"], row["text"], row["sts_conflicts"][:6]) == ("b", FEES[0], "number")
+    [match] = json.loads(run(*query, "--index", "saved", "--json")[1])["matches"]
+    assert match["score"] == pytest.approx(float(row["sts_score"]), abs=1e-4)
+    assert match["conflicts"][0]["b"]["start"] == FEES[0].index("15")
+    status, out, err = run(*query, "--index", "saved", "--min-score", "5")
+    assert (status, from_csv(out)) == (0, [])
+    assert "no match" in err
+
+
+def test_dedup_reads_a_table_or_lines(run, tmp_path):
+    rows = from_csv(run("dedup", "faq.csv", "--columns", "text,key")[1])
+    assert [(row["group"], row["id"]) for row in rows] == [("1", "a"), ("1", "c")]
+    (tmp_path / "lines.txt").write_text("\n\n".join(FEES))
+    command = "dedup", "lines.txt", "--json", "--min-score", "0"
+    assert json.loads(run(*command)[1]) == {"groups": []}
+    assert json.loads(run(*command, "--veto", "none")[1]) == {"groups": [[1, 3]]}
+
+
+def test_a_warning_is_one_line(run, tmp_path):
+    (tmp_path / "long.csv").write_text("a,b,note\nHello.,Hi.,x\nOne.,Two.,y,z\n")
+    status, _, err = run("score", "--input", "long.csv")
+    assert status == 0
+    assert err.splitlines()[0].startswith("spacy-sts: warning: long.csv, line 3")
+    assert len(err.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("", 2, "COMMAND"),
+        ("score one", 2, "two texts"),
+        ("score a b --input pairs.csv", 2, "two texts"),
+        ("score a b --output out.csv", 2, "--output needs --input"),
+        ("score --input pairs.csv --jobs 0", 2, "1 or more"),
+        ("score a b --model huge", 1, "no model 'huge'"),
+        ("score a b --pipeline absent", 1, "spacy download absent"),
+        ("score --input absent.csv", 1, "Cannot read absent.csv"),
+        ("score --input pairs.csv --output no/out.csv", 1, "does not exist"),
+        ("explain a b --html .", 1, "is a folder"),
+        ("evaluate pairs.csv", 1, "No pair in pairs.csv has a gold score"),
+        ("evaluate graded.csv --scale 0 1", 1, "graded.csv, line 2: the label '5' is outside"),
+        ("train absent.csv --output .", 1, "Will not replace"),
+        ("train absent.csv --output pairs.csv/model", 1, "not a writable folder"),
+        ("train graded.csv --output own --groups who", 1, "no column 'who'"),
+        ("train graded.csv --output own --features most", 1, "'most'"),
+        ("train graded.csv --output own --features lite --encoder x", 1, "use no encoder"),
+        ("search a --input faq.csv --save-index .", 1, "Will not replace"),
+        ("search a --index .", 1, "not a spacy_sts index"),
+        ("dedup absent.csv --veto colour", 1, "no kind of conflict 'colour'"),
+        ("dedup absent.csv --min-score 6", 1, "0 to 5"),
+    ],
+)
+def test_an_error_is_one_line(run, command, status, message):
+    result = run(*command.split())
+    assert result[:2] == (status, "")
+    assert result[2].startswith("spacy-sts: error: ")
+    assert result[2].count("\n") == 1
+    assert message in result[2]
+
+
+@pytest.mark.parametrize("command", ["score", "explain", "train", "evaluate", "search", "dedup"])
+def test_every_command_has_help(run, command):
+    status, out, _ = run(command, "--help")
+    assert status == 0
+    assert "--pipeline" in out
+
+
+def test_version(run):
+    status, out, _ = run("--version")
+    assert (status, out.split()[0], out.count(".")) == (0, "spacy-sts", 2)
