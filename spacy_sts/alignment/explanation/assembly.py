@@ -21,6 +21,9 @@ class Aligner(Protocol):
     def align(self, comparison: Comparison, in_a: list[Range], in_b: list[Range]) -> list[Link]:
         """Links between runs of those chunks, of which each text has at least one."""
 
+    def phrases(self, unmatched: list[Range]) -> list[Range]:
+        """The chunks that are left over, as they are to be shown."""
+
 
 class _Part(NamedTuple):
     """What one match of passages found, by the positions of tokens in the whole texts."""
@@ -98,7 +101,9 @@ def passages_of(matches: Sequence[PassageMatch]) -> tuple[list[Passage], list[Pa
     return list(dict.fromkeys(firsts)), list(dict.fromkeys(seconds))
 
 
-def _outline(matches: Sequence[PassageMatch], parts: Sequence[_Part], chunks: Chunks) -> Outline:
+def _outline(
+    aligner: Aligner, matches: Sequence[PassageMatch], parts: Sequence[_Part], chunks: Chunks
+) -> Outline:
     findings, in_a, in_b = _settle(parts)
     first, second = passages_of(matches)
     # Words that another sentence accounts for are in no conflict with this one.
@@ -110,8 +115,8 @@ def _outline(matches: Sequence[PassageMatch], parts: Sequence[_Part], chunks: Ch
     ]
     return Outline(
         [finding.link for finding in findings],
-        [chunk for chunk in all_chunks(first, chunks) if not in_a.owners(chunk)],
-        [chunk for chunk in all_chunks(second, chunks) if not in_b.owners(chunk)],
+        aligner.phrases([chunk for chunk in all_chunks(first, chunks) if not in_a.owners(chunk)]),
+        aligner.phrases([chunk for chunk in all_chunks(second, chunks) if not in_b.owners(chunk)]),
         _coverage((finding.covered_a for finding in findings), first),
         _coverage((finding.covered_b for finding in findings), second),
         sorted(clashes, key=lambda clash: (clash.a, clash.b)),
@@ -125,4 +130,6 @@ def outline_pairs(aligner: Aligner, pairs: Sequence[Sequence[PassageMatch]]) -> 
     chunks = {passage: aligner.chunks(passage) for passage in {p for pair in flat for p in pair}}
     parts = {position: _examine(aligner, found, chunks) for position, found in compare(flat)}
     in_order = (parts[position] for position in range(len(flat)))
-    return [_outline(matches, [next(in_order) for _ in matches], chunks) for matches in pairs]
+    return [
+        _outline(aligner, matches, [next(in_order) for _ in matches], chunks) for matches in pairs
+    ]

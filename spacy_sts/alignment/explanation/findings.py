@@ -18,6 +18,7 @@ from spacy_sts.alignment.explanation.outline import (
 from spacy_sts.arrays import Floats
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
+from spacy_sts.text.words import Kind
 
 _REVERSING = ("antonym", "negation")
 
@@ -52,6 +53,19 @@ def _checked_relation(link: Link, clashes: list[Clash]) -> str:
     return relation
 
 
+def _verbs(passage: Passage, tokens: Range) -> set[tuple[str, bool]]:
+    """The lemma of each verb, and whether it is negated."""
+    own = words_in(passage, tokens)
+    words = zip(passage.words.items[own], passage.structure.negated[own], strict=True)
+    return {(word.lemma, negated) for word, negated in words if word.kind == Kind.VERB}
+
+
+def _differs_in_polarity(comparison: Comparison, link: Link) -> bool:
+    """Texts that are about different things have no conflict, yet "rose" is not "did not rise"."""
+    in_a, in_b = _verbs(comparison.a, link.a), _verbs(comparison.b, link.b)
+    return any((lemma, not negated) in in_b for lemma, negated in in_a - in_b)
+
+
 def _undisputed(passage: Passage, disputed: list[Range]) -> Floats:
     mask = np.ones(len(passage.words))
     for tokens in disputed:
@@ -77,6 +91,8 @@ def weigh(comparison: Comparison, links: list[Link]) -> list[Finding]:
         weights_a, weights_b = importances(a)[rows], importances(b)[columns]
         score = (weights_a @ best_a + weights_b @ best_b) / (weights_a.sum() + weights_b.sum())
         relation = _checked_relation(link, clashes)
+        if relation == EQUIVALENT and _differs_in_polarity(comparison, link):
+            relation = SIMILAR
         findings.append(
             Finding(
                 Link(link.a, link.b, relation, round(float(score), 6)),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.tokens import Span
 
+from spacy_sts.alignment.explanation.outline import converse
 from spacy_sts.alignment.rendering.wording import SIGNS, in_words, meaning
 
 if TYPE_CHECKING:
@@ -53,7 +54,8 @@ def _marked_text(explanation: "Explanation", side: str) -> list[Stretch]:
     marked = {span: Mark(span.start) for span in getattr(explanation, f"unmatched_{side}")}
     for number, pair in enumerate(explanation.pairs, 1):
         span = getattr(pair, side)
-        marked[span] = Mark(span.start, number, pair.relation)
+        relation = pair.relation if side == "a" else converse(pair.relation)
+        marked[span] = Mark(span.start, number, relation)
     conflicts = [getattr(conflict, side) for conflict in explanation.conflicts]
     return _stretches(getattr(explanation, side), marked, conflicts)
 

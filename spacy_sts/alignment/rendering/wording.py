@@ -12,7 +12,7 @@ _MEANINGS = (
 
 SIGNS = {
     "equivalent": "=",
-    "opposite": "≠",
+    "opposite": "×",
     "more_specific": ">",
     "more_general": "<",
     "similar": "≈",
