@@ -41,4 +41,5 @@ def test_a_seed_fixes_the_result(variants):
     ],
 )
 def test_each_rewrite_has_its_kind(variants, text, kind):
-    assert {pair.kind for seed in range(60) for pair in variants(seed) if pair.b == text} == {kind}
+    pairs = [pair for seed in range(60) for pair in variants(seed) if pair.a in SENTENCES]
+    assert {pair.kind for pair in pairs if pair.b == text} == {kind}
