@@ -49,7 +49,7 @@ class AddedColumns:
         ]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        if self.conflicts or self.coverage:
+        if batch and (self.conflicts or self.coverage):
             return list(self._explained(batch))
         return [[round(score, DECIMALS)] for score in self._score(batch).tolist()]
 

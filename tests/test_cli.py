@@ -1,4 +1,5 @@
 import csv
+import functools
 import io
 import json
 import sys
@@ -24,10 +25,15 @@ def from_csv(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
+# Loading takes longer than anything else that these commands do, so each model loads once.
+load_once = functools.cache(spacy_sts.load)
+
+
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Runs a command in a folder of sample files, and gives its status, output and messages."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("spacy_sts.cli.options.load", load_once)
     graded = [
         row
         for thing, other in zip(THINGS, THINGS[1:] + THINGS[:1], strict=True)
@@ -194,6 +200,14 @@ def test_a_warning_is_one_line(run, tmp_path):
     assert status == 0
     assert err.splitlines()[0].startswith("spacy-sts: warning: long.csv, line 3")
     assert len(err.splitlines()) == 2
+
+
+@pytest.mark.parametrize("command", ["evaluate gap.csv", "dedup gap.csv --columns b"])
+def test_empty_texts_are_pointed_out(run, tmp_path, command):
+    (tmp_path / "gap.csv").write_text("a,b,score\nHello.,Hi.,4\nOne.,,3\n")
+    status, _, err = run(*command.split())
+    assert status == 0
+    assert "empty text" in err.splitlines()[0]
 
 
 @pytest.mark.parametrize(

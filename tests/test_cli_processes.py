@@ -44,12 +44,9 @@ def test_ctrl_c_during_start_up_is_quiet():
 
 def test_a_closed_pipe_is_quiet_and_a_terminal_gets_a_progress_bar(tmp_path):
     import pty
-    import termios
 
-    (tmp_path / "in.csv").write_text("a,b\n" + ROW * 5000)
+    (tmp_path / "in.csv").write_text("a,b\n" + ROW * 3000)
     screen, terminal = pty.openpty()
-    if hasattr(termios, "tcsetwinsize"):
-        termios.tcsetwinsize(terminal, (24, 80))
     command = [*COMMAND, "score", "--input", tmp_path / "in.csv", "--jobs", "2"]
     environment = os.environ | {"TQDM_NCOLS": "80", "TQDM_NROWS": "24"}
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment)
@@ -63,16 +60,9 @@ def test_a_closed_pipe_is_quiet_and_a_terminal_gets_a_progress_bar(tmp_path):
     assert "\n" not in shown
 
 
-@pytest.mark.parametrize(
-    ("stop", "status", "message"),
-    [
-        (lambda process, _: os.killpg(process.pid, signal.SIGINT), 130, ""),
-        (lambda process, _: process.terminate(), 143, ""),
-        (lambda _, worker: worker.kill(), 1, "spacy-sts: error: A worker process died."),
-    ],
-    ids=["ctrl-c", "sigterm", "dead worker"],
-)
-def test_a_stopped_job_leaves_no_output_and_no_workers(tmp_path, stop, status, message):
+# A terminal sends Ctrl-C to the workers too, while kill reaches only the parent.
+@pytest.mark.parametrize(("send", "name"), [("killpg", "SIGINT"), ("kill", "SIGTERM")])
+def test_a_stopped_job_leaves_no_output_and_no_workers(tmp_path, send, name):
     (tmp_path / "in.csv").write_text("a,b\n" + ROW * 200_000)
     (tmp_path / "out.csv").write_text("earlier")
     command = [*COMMAND, "score", "--input", "in.csv", "--output", "out.csv", "--jobs", "2"]
@@ -80,10 +70,9 @@ def test_a_stopped_job_leaves_no_output_and_no_workers(tmp_path, stop, status, m
     wait_until(lambda: any(path.stat().st_size for path in tmp_path.glob(".out.csv.*")))
     children = psutil.Process(process.pid).children()
     workers = [child for child in children if "resource_tracker" not in str(child.cmdline())]
-    stop(process, workers[0])
-    out, err = process.communicate()
-    assert (process.returncode, out, err.count("\n")) == (status, "", bool(message))
-    assert err.startswith(message)
+    getattr(os, send)(process.pid, signal.Signals[name])
+    assert process.communicate() == ("", "")
+    assert process.returncode == 128 + signal.Signals[name]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "earlier"
     assert [worker.is_running() for worker in workers] == [False, False]

@@ -1,6 +1,7 @@
 import csv
 import os
 import signal
+import socket
 
 import numpy as np
 import pytest
@@ -29,18 +30,19 @@ def client(tmp_path_factory):
         yield client
 
 
-def test_scores_survive_a_killed_worker(client, lite):
+def test_scores_survive_a_killed_worker(client, lite, monkeypatch):
+    monkeypatch.setattr("spacy_sts.batches._MOST_PAIRS", 100)
     victim = min(client.run(os.getpid).values())
 
     def pairs():
-        for number in range(4000):
+        for number in range(1200):
             # This is read only once the first results are in, and later ones are under way.
-            if number == 3500:
+            if number == 1000:
                 os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
             yield from PAIRS
 
     scores = spacy_sts.score_pairs(lite, pairs(), executor=client.get_executor())
-    assert scores == pytest.approx(np.tile(spacy_sts.score_pairs(lite, PAIRS), 4000))
+    assert scores == pytest.approx(np.tile(spacy_sts.score_pairs(lite, PAIRS), 1200))
     client.wait_for_workers(2)
     assert victim not in client.run(os.getpid).values()
 
@@ -56,3 +58,15 @@ def test_commands_score_and_index_on_a_cluster(client, lite, tmp_path, capsys):
     assert scores == pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=1e-4)
     assert main(["search", "stocks fell.", "--columns", "b", "--top-k", "1", *cluster]) == 0
     assert capsys.readouterr().out.splitlines()[1] == "2,Stocks fell.,5.0,,"
+
+
+def test_an_absent_scheduler_is_one_line(tmp_path, capsys):
+    import dask
+
+    (tmp_path / "texts.txt").write_text("Hello.")
+    with socket.socket() as silent, dask.config.set({"distributed.comm.timeouts.connect": "0.3s"}):
+        silent.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*silent.getsockname())
+        assert main(["dedup", str(tmp_path / "texts.txt"), "--scheduler", address]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert f"Cannot reach a Dask scheduler at {address}" in line

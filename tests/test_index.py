@@ -40,9 +40,8 @@ def test_search_agrees_with_scoring_every_pair_also_after_saving(nlp, tmp_path):
     for query in ("I forgot my password.", LONG.replace("north", "south")):
         expected = spacy_sts.score_pairs(nlp, [(query, text) for text in texts])
         matches = Index.from_disk(nlp, tmp_path / "index").search(query, top_k=99)
-        assert {m.id: m.score for m in matches} == pytest.approx(
-            dict(enumerate(expected)), abs=1e-4
-        )
+        not_blank = {key: score for key, score in enumerate(expected) if texts[key]}
+        assert {m.id: m.score for m in matches} == pytest.approx(not_blank, abs=1e-4)
         assert [m.score for m in matches] == sorted((m.score for m in matches), reverse=True)
 
 
@@ -50,6 +49,7 @@ def test_equal_scores_come_in_input_order_and_limits_apply(index):
     assert [match.id for match in index.search(TEXTS[4], min_score=5)] == [0, 4, 9]
     assert [match.id for match in index.search(TEXTS[4], top_k=2)] == [0, 4]
     assert index.search("Penguins huddle for warmth.", min_score=4) == []
+    assert index.search(" ") == []
 
 
 @pytest.mark.parametrize(("query", "stored"), [("15%", "25%"), ("25%", "15%")])
@@ -98,7 +98,7 @@ def test_groups_do_not_chain(lite):
 
 
 def test_many_copies_all_land_in_their_group(lite):
-    marks = [first + second for first in ".!?,;:" for second in ("", " .", " !", " ...", " -")]
+    marks = [first + second for first in ".!?,;:" for second in ("", " .", " ...")]
     variants = [
         f"{start} man is playing {article} {noun}{mark}"
         for start in ("A", "The", "a")

@@ -49,6 +49,9 @@ def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list
             f"No pair in {path} has a gold score. If there is a column of them, name it: "
             f"--columns {shared.PAIR_COLUMNS}."
         )
+    if empty := sum(gold is not None and any(map(is_blank, (a, b))) for a, b, gold in pairs):
+        found = output.counted(empty, "labelled pair")
+        output.say(f"warning: {path} has {found} with an empty text, which always scores 0.")
     return pairs, groups
 
 

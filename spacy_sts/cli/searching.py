@@ -40,7 +40,11 @@ def _read(options: Namespace) -> dict[Id, str]:
         options.misuse("--columns takes the texts' column and perhaps the ids': TEXT[,ID]")
     named = dict(zip(("text_column", "id_column"), columns, strict=False))
     reading = {**named, **shared.table_options(options)}
-    return dict(read_texts(options.input, check=check_text, **reading))
+    texts = dict(read_texts(options.input, check=check_text, **reading))
+    if empty := [key for key, text in texts.items() if not text.strip()]:
+        found = output.counted(len(empty), "empty text")
+        output.say(f"warning: {found} will match nothing; the first has the id {empty[0]!r}.")
+    return texts
 
 
 def _build(options: Namespace, texts: dict[Id, str]) -> Index:

@@ -167,11 +167,14 @@ class Index:
         return [self._match(doc, key, -minus, findings[row]) for minus, _, key, row in best]
 
     def _shortlist(self, query: Analysis, top_k: int) -> list[int]:
-        if not self._entries:
+        """A blank text matches nothing."""
+        if not self._entries or not query.identity:
             return []
         count = _SHORTLIST + _SHORTLIST_A_MATCH * top_k
-        equal = np.flatnonzero(self._store.identities == np.uint64(identity_key(query)))[:top_k]
-        return sorted({*nearest(self._store.vectors, direction(query), count), *equal.tolist()})
+        identities = self._store.identities
+        equal = np.flatnonzero(identities == np.uint64(identity_key(query)))[:top_k]
+        rows = {*nearest(self._store.vectors, direction(query), count), *equal.tolist()}
+        return sorted(row for row in rows if identities[row])
 
     def _compared(self, rows: Iterable[int]) -> Iterable[tuple[list[int], list[Analysis]]]:
         for portion in self._store.portions((row,) for row in rows):

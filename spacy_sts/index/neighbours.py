@@ -11,8 +11,8 @@ from spacy_sts.index.records import Vectors
 MOST_EXACT = 4096
 """Comparing every text with every other is quadratic; past this many, a graph is quicker."""
 
-# Half of usearch's default effort: duplicates are so near each other that they are easy to find.
-_EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 32}
+# Half of usearch's usual effort in building: duplicates are so near that they are easy to find.
+_EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
 
 
 class Neighbour(NamedTuple):

@@ -1,0 +1,24 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.py"))
+EXPECTED = {
+    "add_to_pipeline": ["Score: ", "boat"],
+    "deduplicate": ["Keep T-1, and close T-4.", "Keep T-2, and close T-5."],
+    "grade_answers": ["missing: at sea level", "number: 90"],
+    "match_faq": ["choose Unlock.", "No answer fits."],
+    "train_own_model": ["Mean error on held-out pairs: ", "Score: "],
+}
+
+
+@pytest.mark.parametrize("script", EXAMPLES, ids=lambda script: script.stem)
+def test_example(script, tmp_path, monkeypatch, capsys):
+    if script.stem == "add_to_pipeline":
+        pytest.importorskip("en_core_web_sm", reason="needs en_core_web_sm")
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(script), run_name="__main__")
+    printed = capsys.readouterr().out
+    for expected in EXPECTED[script.stem]:
+        assert expected in printed
