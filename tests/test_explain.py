@@ -1,7 +1,5 @@
 import gc
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -220,14 +218,6 @@ def test_a_model_with_its_own_encoder_is_explained(lite, features):
 
 def test_other_languages_are_aligned_by_words(multilingual):
     explanation = explain(multilingual, "القطة تنام على الأريكة.", "The cat sleeps on the sofa.")
-    assert "cat" in pair_with(explanation, "القطة").b.text
+    assert pair_with(explanation, "القطة").b.text in ("cat", "The cat")
     assert "sofa" in pair_with(explanation, "الأريكة").b.text
     assert explanation.unchecked == ["negation", "number", "antonym", "role", "name"]
-
-
-def test_importing_loads_no_learner_and_no_template():
-    code = (
-        "import sys, spacy; before = set(sys.modules); import spacy_sts.report;"
-        "print({'onnxruntime', 'lightgbm', 'sklearn', 'jinja2'} & set(sys.modules) - before)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

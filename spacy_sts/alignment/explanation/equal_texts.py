@@ -27,8 +27,10 @@ def outline_equal_texts(
         placed += [(offsets[start], offsets[end], side, (start, end)) for start, end in chunks]
     runs: list[dict[int, Range]] = []
     reach = 0
+    # Case can even turn a mark into a word, so a run goes on until both texts are in it.
+    last_start = min(max((p[0] for p in placed if p[2] == side), default=0) for side in (0, 1))
     for first_letter, last_letter, side, chunk in sorted(placed):
-        if first_letter >= reach:
+        if not runs or (reach <= first_letter <= last_start and len(runs[-1]) == 2):
             runs.append({})
         runs[-1][side] = runs[-1].get(side, chunk)[0], chunk[1]
         reach = max(reach, last_letter)

@@ -46,13 +46,15 @@ def _may_follow(words: list[Range]) -> list[bool]:
     return [False, *(first[1] == second[0] for first, second in pairwise(words))]
 
 
-def _join_runs(links: list[Link]) -> list[Link]:
-    """Equivalent words that follow each other in both texts are one phrase."""
+def _join_runs(links: list[Link], comparison: Comparison) -> list[Link]:
+    """In a script without spaces, equivalent characters in a row are one phrase."""
+    spaces_a, spaces_b = comparison.a.annotation.spaces, comparison.b.annotation.spaces
     runs: list[Link] = []
     for link in sorted(links):
         last = runs[-1] if runs else link
         follows = (last.a[1], last.b[1]) == (link.a[0], link.b[0])
-        if follows and last.relation == link.relation == EQUIVALENT:
+        unspaced = not (spaces_a[last.a[1] - 1] and spaces_b[last.b[1] - 1])
+        if follows and unspaced and last.relation == link.relation == EQUIVALENT:
             runs[-1] = Link((last.a[0], link.a[1]), (last.b[0], link.b[1]), EQUIVALENT)
         else:
             runs.append(link)
@@ -82,7 +84,7 @@ class WordAligner:
             disputed = any(overlap(a, c.a) or overlap(b, c.b) for c in comparison.clashes)
             same = similarity[cell] >= _LEAST_EQUIVALENT and not disputed
             links.append(Link(a, b, EQUIVALENT if same else SIMILAR))
-        return _join_runs(links)
+        return _join_runs(links, comparison)
 
     def phrases(self, unmatched: list[Range]) -> list[Range]:
         starts = [i for i, follows in enumerate(_may_follow(unmatched)) if not follows]
