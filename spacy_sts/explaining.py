@@ -38,7 +38,7 @@ class _Explained:
 def _explain_batch(nlp: Language, batch: Sequence[CheckedPair]) -> _Explained:
     texts = to_docs(nlp, [text for pair in batch for text in pair[:2]])
     pairs = list(zip(texts[::2], texts[1::2], strict=True))
-    return _Explained(texts, score_and_outline(sts_of(nlp).model, pairs))
+    return _Explained(texts, score_and_outline(sts_of(nlp).sts_model, pairs))
 
 
 def explain_pairs(nlp: Language, pairs: Pairs, *, n_process: int = 1) -> list[Explanation]:

@@ -10,7 +10,7 @@ from spacy_sts.model.model import Model, extractor_of, open_model
 from spacy_sts.pipeline.components import StsComponent
 from spacy_sts.pipeline.lookup import sts_of
 from spacy_sts.storage import PathLike
-from spacy_sts.text.checks import require_english
+from spacy_sts.text.checks import MAX_CHARACTERS, require_english
 from spacy_sts.text.words import UNSPACED_SCRIPTS
 
 
@@ -59,7 +59,9 @@ def load(
     for name, component in nlp.components:
         if isinstance(component, StsComponent):
             nlp.remove_pipe(name)
+    # A text that "sts" would refuse is then refused before it is parsed.
+    nlp.max_length = min(nlp.max_length, MAX_CHARACTERS)
     label = opened.fingerprint if isinstance(model, Model) else str(model)
     nlp.add_pipe("sts", config={"model": label, "device": extractor_of(opened).device})
-    sts_of(nlp).model = opened
+    sts_of(nlp).sts_model = opened
     return nlp

@@ -22,6 +22,7 @@ import srsly
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError, StsError
+from spacy_sts.runtime import usable_cores
 
 _Batch = TypeVar("_Batch", bound=Sequence[Any])
 _Result = TypeVar("_Result")
@@ -179,9 +180,7 @@ def _process_count(n_process: int, executor: Executor | None) -> int:
         )
     if executor is not None and n_process != 1:
         raise InputError("Give n_process or an executor, not both.")
-    if n_process > 0:
-        return int(n_process)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(n_process) if n_process > 0 else usable_cores()
 
 
 def map_batches(

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from spacy_sts.errors import ModelError
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def usable_threads() -> int:
     """One in a worker process, whose siblings have the other cores; else the cores we may use."""
-    if multiprocessing.parent_process() is not None:
-        return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)
+    return min(usable_cores(), 8) if multiprocessing.parent_process() is None else 1
 
 
 def _providers(device: str | None) -> list[Any]:

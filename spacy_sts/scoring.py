@@ -26,7 +26,7 @@ class BatchScorer:
 
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
-        self._model = sts_of(nlp).model
+        self._model = sts_of(nlp).sts_model
         self._of_thread = threading.local()
 
     def __call__(self, batch: Sequence[CheckedPair]) -> Floats:

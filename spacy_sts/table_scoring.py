@@ -57,7 +57,7 @@ class AddedColumns:
         docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
         pairs = list(zip(docs[::2], docs[1::2], strict=True))
         for pair, found in zip(
-            pairs, score_and_outline(sts_of(self.nlp).model, pairs), strict=True
+            pairs, score_and_outline(sts_of(self.nlp).sts_model, pairs), strict=True
         ):
             result = to_explanation(*pair, *found)
             cells: list[object] = [round(result.score, DECIMALS)]

@@ -53,8 +53,8 @@ def train(
         pairs: ``(a, b, gold)``. Those without a gold score are skipped, and counted.
         features: A feature set's name, or feature names. By default those of the pipeline's
             model, or ``lite``; with an ``encoder``, ``base`` in English and else ``multilingual``.
-        regressor: ``blend`` (the mean of ``boosting`` and ``svr``), ``boosting``,
-            ``random_forest``, ``bagging``, ``svr``, ``linear`` or ``tree``.
+        regressor: ``blend`` (the mean of ``boosting``, ``svr`` and any matcher's score),
+            ``boosting``, ``random_forest``, ``bagging``, ``svr``, ``linear`` or ``tree``.
         seed: For the validation split and the regressor.
         base: A model to adapt. It settles ``features``, ``encoder`` and ``preprocessing``.
         groups: A key for each pair; pairs with one key stay on one side of the split.
@@ -81,7 +81,7 @@ def train(
     examples, texts = _examples(
         nlp, extractor, chosen, gold, keys and [keys[i] for i in kept], progress
     )
-    learner = Learner(regressor, int(seed), start and ensemble_of(start))
+    learner = Learner(regressor, extractor.names, int(seed), start and ensemble_of(start))
     validation = learner.validate(examples, skipped=len(listed) - len(kept))
     record = {
         "pairs": len(gold),
@@ -131,7 +131,7 @@ def _extractor(
         features = "base" if nlp.lang == "en" else "multilingual"
     return FeatureExtractor.create(
         (component.extractor.names if component else "lite") if features is None else features,
-        preprocessing=preprocessing or {},
+        preprocessing=preprocessing,
         encoder=encoder,
         device=component.extractor.device if component else None,
     )

@@ -63,3 +63,10 @@ def nltk_corpora():
     except LookupError:
         pytest.skip("needs NLTK's corpora: python -m nltk.downloader wordnet brown")
     return corpora
+
+
+def pytest_sessionfinish(session):
+    """CI provides all that the tests need, so a skip there is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("STS_FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

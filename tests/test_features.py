@@ -133,8 +133,12 @@ def test_only_the_cdssm_tells_word_order_apart(tagged):
 
 @pytest.mark.parametrize("network", ["dssm", "cdssm"])
 def test_misspelt_and_unknown_words_get_useful_vectors(tagged, network):
-    # Tagged as names, so that spelling correction leaves them to the letter trigrams.
-    for odd, right in [("Restarauntt", "restaurant"), ("Microbiologicalish", "microbiology")]:
+    # Tagged as names, so that spelling correction leaves them to the networks.
+    for odd, right in [
+        ("Pasword", "password"),
+        ("Smartwatch", "wristwatch"),
+        ("Nurologicle", "neurological"),
+    ]:
         near, far = (
             tagged(f"{odd}/NNP")._.sts_features(tagged(f"{word}/NN"))[network]
             for word in (right, "football")

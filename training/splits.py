@@ -84,6 +84,11 @@ def test_rows(data: Path) -> list[Row]:
     return rows
 
 
+def translated_test_rows(data: Path) -> list[Row]:
+    names = sorted(path.name for path in (data / "stsb-multi").glob("*-test.csv"))
+    return [row for name in names for row in stsb_translated(data, name.split("-")[1], "test")]
+
+
 def held_out_rows(data: Path) -> list[Row]:
     return test_rows(data) + stsb(data, "dev")
 

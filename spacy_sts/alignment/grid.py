@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_sts.alignment.conflicts import Clash, find_clashes
+from spacy_sts.alignment.conflicts.numbers import agreeing_words
 from spacy_sts.arrays import Floats, Ints, Mask, ratio
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
@@ -20,6 +21,7 @@ _MOST_CELLS = 40_000
 _MOST_PAIRS = 192
 # Words one link apart reach at most exp(-0.2) = 0.82, so only those of one synset pass this.
 _SAME_SYNSET = 0.85
+_SAME_VALUE = 0.95
 
 
 class Side:
@@ -60,7 +62,7 @@ class Side:
         return self._pad_numbers(passage.structure.negated for passage in self.passages)
 
     def vectors(self, name: str) -> tuple[Floats, Floats]:
-        """An embedding's word vectors, which are whole numbers, and the inverse of their lengths."""
+        """An embedding's word vectors, in whole numbers, and the inverse of their lengths."""
         if name not in self._vectors:
             flat = np.concatenate([passage.embeddings[name].words for passage in self.passages])
             vectors = self.pad(flat, np.float32)
@@ -109,10 +111,13 @@ class Grid:
 
     @cached_property
     def similarity(self) -> Floats:
-        """The best evidence that two words agree: a lemma, a synset, or close vectors."""
+        """The best evidence that two words agree: a lemma, a synset, a value, or close vectors."""
         content = self.a.content[:, :, None] & self.b.content[:, None, :]
         synonyms = np.where(content & (self.wordnet > _SAME_SYNSET), 0.9 * self.wordnet, 0)
         similarity: Floats = np.maximum(synonyms, self.same_lemma)
+        for matrix, (a, b) in zip(similarity, self.pairs, strict=True):
+            for cell in agreeing_words(a.structure, b.structure):
+                matrix[cell] = max(matrix[cell], _SAME_VALUE)
         names = [name for name in (DSSM, ENCODER) if name in self.pairs[0][0].embeddings]
         return np.clip(self.cosines(names[0]), similarity, 1) if names else similarity
 

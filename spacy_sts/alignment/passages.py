@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, quantise, ratio
-from spacy_sts.text.analysis import Analyser, Analysis, sentence_vector
+from spacy_sts.arrays import Floats, ratio
+from spacy_sts.text.analysis import Analyser, Analysis, direction, sentence_vector
 from spacy_sts.text.passage import Passage
 
 _BLOCK = 512
-_HASHED_WIDTH = 512
 
 
 class PassageMatch(NamedTuple):
@@ -22,14 +21,7 @@ class PassageMatch(NamedTuple):
 
 
 def _directions(passages: Sequence[Passage]) -> Floats:
-    vectors = np.array([sentence_vector(passage) for passage in passages])
-    if not vectors.size:
-        # A model without an encoder matches sentences by their lemmas.
-        vectors = np.zeros((len(passages), _HASHED_WIDTH))
-        for vector, passage in zip(vectors, passages, strict=True):
-            table = passage.words.table
-            np.add.at(vector, table["lemma"] % _HASHED_WIDTH, table["importance"])
-    return quantise(vectors).astype(np.float32)
+    return np.array([direction(sentence_vector(p), [p]) for p in passages], dtype=np.float32)
 
 
 def _best_partners(ours: Floats, theirs: Floats) -> Iterator[int]:

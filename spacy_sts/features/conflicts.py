@@ -5,8 +5,10 @@ import numpy as np
 from spacy_sts.alignment.conflicts import KINDS
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats
+from spacy_sts.text.structure import Structure
 
 CONFLICT_NAMES = (*(f"conflict_{kind}" for kind in KINDS), "conflict_any")
+DIGITS_NAME = "conflict_digits"
 COUNT_NAMES = ("negation_difference", "number_difference")
 
 
@@ -19,11 +21,19 @@ def conflicts(grid: Grid) -> Floats:
     return 1 - np.column_stack([absent, absent.prod(1)])
 
 
+def number_conflicts(grid: Grid) -> Floats:
+    """The one kind that needs no English, as long as the numbers are written in digits."""
+    return conflicts(grid)[:, KINDS.index("number")]
+
+
+def _counted(structure: Structure) -> int:
+    return sum([not number.loose for number in structure.numbers])
+
+
 def count_differences(grid: Grid) -> Floats:
     """How many more negations, and numbers, one text has than the other, up to 3."""
     structures = ((a.structure, b.structure) for a, b in grid.pairs)
     differences = [
-        (len(a.negations) - len(b.negations), len(a.numbers) - len(b.numbers))
-        for a, b in structures
+        (len(a.negations) - len(b.negations), _counted(a) - _counted(b)) for a, b in structures
     ]
     return np.minimum(np.abs(differences), 3.0)

@@ -1,28 +1,30 @@
 """From Docs to rows of features: the one path that scoring and training share."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from spacy_sts.alignment.grid import PassagePair, grids
+from spacy_sts.alignment.grid import Grid, PassagePair, grids
 from spacy_sts.alignment.passages import match_passages
 from spacy_sts.arrays import DATA, Floats, read_arrays
 from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.encoders.sources import EncoderSource, find_encoder
 from spacy_sts.errors import InputError
-from spacy_sts.features.conflicts import CONFLICT_NAMES
-from spacy_sts.features.sets import ENGLISH, SENT2VEC, families_of, feature_names
+from spacy_sts.features.conflicts import CONFLICT_NAMES, DIGITS_NAME
+from spacy_sts.features.matcher import MATCHER_NAMES
+from spacy_sts.features.sets import ENGLISH, SENT2VEC, Family, Network, families_of, feature_names
+from spacy_sts.runtime import OnnxModel
 from spacy_sts.storage import checksum
 from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.preprocessing import Preprocessing
 
 LEARNED = DATA / "learned"
-_LEARNED_FILES = {SENT2VEC: "sent2vec.npz"}
+_LEARNED_FILES = {SENT2VEC: "sent2vec.npz", **{name: f"{name}.onnx" for name in MATCHER_NAMES}}
 
 AnalysisPair = tuple[Analysis, Analysis]
 
@@ -51,22 +53,34 @@ class FeatureExtractor:
         own = [file for need, file in _LEARNED_FILES.items() if need in needs]
         own += self.encoder.own_files() if self.encoder else []
         self.files = {name: files[name] for name in own}
-        self._families = families_of(self.names)
-        computed = [name for family in self._families for name in family.names]
+        families = families_of(self.names)
+        self._steps = [self._step(family) for family in families]
+        computed = [name for family in families for name in family.names]
         self._columns = [computed.index(name) for name in self.names]
-        self._is_conflict = np.array([name in CONFLICT_NAMES for name in self.names])
+        self._is_conflict = np.array(
+            [name in (*CONFLICT_NAMES, DIGITS_NAME) for name in self.names]
+        )
+
+    def _step(self, family: Family | Network) -> Callable[[Grid], Floats]:
+        if isinstance(family, Family):
+            return family.compute
+        network = OnnxModel(self.files[_LEARNED_FILES[family.names[0]]])
+        return lambda grid: network.run(family.inputs(grid))
 
     @classmethod
     def create(
         cls,
         features: str | Sequence[str],
         *,
-        preprocessing: Preprocessing | Mapping[str, bool] = {},
+        preprocessing: Preprocessing | Mapping[str, bool] | None = None,
         encoder: str | None = None,
         device: str | None = None,
     ) -> "FeatureExtractor":
         """An extractor on the learned files of this release."""
         names = feature_names(features)
+        if encoder is not None:
+            # That matcher reads the vectors of base's own encoder, and no other's.
+            names = feature_names(["matcher_lite" if n == "matcher_base" else n for n in names])
         needs = _needs(names)
         files = {
             file: (LEARNED / file).read_bytes()
@@ -83,7 +97,9 @@ class FeatureExtractor:
             files |= copies
         elif ENCODER in needs:
             source = _default_encoder(english=ENGLISH in needs)
-        return cls(_settings(names, Preprocessing.of(preprocessing), source), files, device=device)
+        return cls(
+            _settings(names, Preprocessing.of(preprocessing or {}), source), files, device=device
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -119,7 +135,7 @@ class FeatureExtractor:
     def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
         rows = np.empty((len(pairs), len(self.names)))
         for positions, grid in grids(pairs):
-            columns = np.column_stack([family.compute(grid) for family in self._families])
+            columns = np.column_stack([step(grid) for step in self._steps])
             rows[positions] = columns[:, self._columns]
         # Padding changes the order of sums, and with it the last digits.
         return rows.round(9)

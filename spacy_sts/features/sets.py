@@ -6,6 +6,7 @@ gets a new name.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats
 from spacy_sts.errors import InputError
 from spacy_sts.features import conflicts, coverage, groups, knowledge, lexical
+from spacy_sts.features.matcher import MATCHER_NAMES, matcher_inputs
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
 ENGLISH, SENT2VEC = "english", "sent2vec"
@@ -25,6 +27,15 @@ class Family:
     names: tuple[str, ...]
     compute: Callable[[Grid], Floats]
     needs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Network:
+    """A feature that a learned file of the same name computes."""
+
+    names: tuple[str]
+    inputs: Callable[[Grid], Mapping[str, Floats]]
+    needs: tuple[str, ...]
 
 
 _NEEDS = {DSSM: (ENGLISH, SENT2VEC), CDSSM: (ENGLISH, SENT2VEC), ENCODER: (ENCODER,)}
@@ -60,6 +71,12 @@ def _groups(name: str) -> Family:
     return Family(names, lambda grid: groups.group_cosines(grid, name), (*_LITE, *_NEEDS[name]))
 
 
+def _matcher(name: str) -> Network:
+    embedding = MATCHER_NAMES[name]
+    inputs = partial(matcher_inputs, embedding=embedding)
+    return Network((name,), inputs, (*_LITE, *_NEEDS[embedding], name))
+
+
 _CHARACTERS = Family(lexical.CHARACTER_NAMES, lexical.character_grams)
 _WORDS = Family(lexical.WORD_NAMES, lexical.word_grams)
 _PAPER = (
@@ -93,19 +110,28 @@ _CONTEXTUAL = (
     _two_sided(ENCODER, coverage.PARTS, coverage.parts, (*_LITE, ENCODER)),
     _groups(ENCODER),
 )
+_DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_conflicts)
+_MATCHERS = tuple(map(_matcher, MATCHER_NAMES))
 
-FAMILIES = (*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL)
+FAMILIES: tuple[Family | Network, ...] = (
+    *_PAPER,
+    *_ALIGNED,
+    *_ENCODED,
+    *_CONTEXTUAL,
+    _DIGITS,
+    *_MATCHERS,
+)
 
 
-def _names(*families: Family) -> tuple[str, ...]:
+def _names(*families: Family | Network) -> tuple[str, ...]:
     return tuple(name for family in families for name in family.names)
 
 
 FEATURE_SETS: Mapping[str, tuple[str, ...]] = {
     "paper": _names(*_PAPER),
-    "lite": _names(*_PAPER, *_ALIGNED),
-    "base": _names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL),
-    "multilingual": _names(_CHARACTERS, _WORDS, *_ENCODED),
+    "lite": (*_names(*_PAPER, *_ALIGNED), "matcher_lite"),
+    "base": (*_names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL), "matcher_base"),
+    "multilingual": _names(_CHARACTERS, _WORDS, *_ENCODED, _DIGITS),
 }
 
 
@@ -128,5 +154,5 @@ def feature_names(features: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(features))
 
 
-def families_of(names: Sequence[str]) -> list[Family]:
+def families_of(names: Sequence[str]) -> list[Family | Network]:
     return [family for family in FAMILIES if not set(names).isdisjoint(family.names)]

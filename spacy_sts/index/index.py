@@ -20,7 +20,7 @@ from spacy_sts.index.conflicts import DuplicateJudge, Findings, check_veto, find
 from spacy_sts.index.folder import Id, SavedIndex, origin_of, read_index, write_index
 from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.neighbours import nearest
-from spacy_sts.index.records import annotation_of, direction, identity_key, make_records
+from spacy_sts.index.records import annotation_of, identity_key, make_records
 from spacy_sts.index.store import Store
 from spacy_sts.model.model import score_analyses
 from spacy_sts.parallel import map_batches
@@ -28,7 +28,7 @@ from spacy_sts.pipeline.lookup import sts_of
 from spacy_sts.pipeline.processing import to_docs
 from spacy_sts.progress import progress_bar
 from spacy_sts.storage import PathLike
-from spacy_sts.text.analysis import Analysis
+from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
 
 DEFAULT_TOP_K = 5
@@ -71,7 +71,7 @@ class Index:
         progress: bool = False,
     ) -> None:
         self._nlp = nlp
-        self._model = sts_of(nlp).model
+        self._model = sts_of(nlp).sts_model
         self._analyser = sts_of(nlp).extractor.analyser
         self._origin = origin_of(nlp)
         self._store = Store(self._analyser)
@@ -173,7 +173,8 @@ class Index:
         count = _SHORTLIST + _SHORTLIST_A_MATCH * top_k
         identities = self._store.identities
         equal = np.flatnonzero(identities == np.uint64(identity_key(query)))[:top_k]
-        rows = {*nearest(self._store.vectors, direction(query), count), *equal.tolist()}
+        near = nearest(self._store.vectors, direction(query.vector, query.passages), count)
+        rows = {*near, *equal.tolist()}
         return sorted(row for row in rows if identities[row])
 
     def _compared(self, rows: Iterable[int]) -> Iterable[tuple[list[int], list[Analysis]]]:

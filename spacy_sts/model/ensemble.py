@@ -1,7 +1,7 @@
 """The regressor as it is stored and run: a weighted sum of ONNX models."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,34 +9,43 @@ from spacy_sts.arrays import Floats
 from spacy_sts.runtime import OnnxModel
 
 
+class Part(NamedTuple):
+    weight: float
+    columns: Sequence[int]
+    """The positions of the features that it reads."""
+    onnx: bytes
+
+
 class Ensemble:
     """A blend has several parts, and adapting a model adds some."""
 
-    def __init__(self, parts: Sequence[tuple[float, bytes]] = (), offset: float = 0.0) -> None:
-        self.parts = parts
-        self.offset = offset
-        self._models = [(weight, OnnxModel(content)) for weight, content in parts]
+    def __init__(self, parts: Sequence[Part] = (), offset: float = 0.0) -> None:
+        self._parts = parts
+        self._offset = offset
+        self._models = [OnnxModel(part.onnx) for part in parts]
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ensemble":
-        parts = [(weight, files[name]) for name, weight in settings["weights"]]
+        parts = [Part(p["weight"], p["columns"], files[p["file"]]) for p in settings["parts"]]
         return cls(parts, settings["offset"])
 
     def export(self) -> tuple[dict[str, Any], dict[str, bytes]]:
-        named = {f"regressor-{number}.onnx": part for number, part in enumerate(self.parts, 1)}
-        weights = [[name, weight] for name, (weight, _) in named.items()]
-        files = {name: content for name, (_, content) in named.items()}
-        return {"offset": self.offset, "weights": weights}, files
+        named = {f"regressor-{number}.onnx": part for number, part in enumerate(self._parts, 1)}
+        parts = [
+            {"file": name, "weight": part.weight, "columns": list(part.columns)}
+            for name, part in named.items()
+        ]
+        files = {name: part.onnx for name, part in named.items()}
+        return {"offset": self._offset, "parts": parts}, files
 
-    def extended(self, slope: float, offset: float, added: Sequence[bytes]) -> "Ensemble":
-        """``slope`` times this one, plus ``offset``, plus the mean of the added models."""
-        parts = [(slope * weight, content) for weight, content in self.parts]
-        parts += [(1 / len(added), content) for content in added]
-        return Ensemble(parts, slope * self.offset + offset)
+    def extended(self, slope: float, offset: float, added: Sequence[Part]) -> "Ensemble":
+        """``slope`` times this one, plus ``offset``, plus the added parts."""
+        scaled = [part._replace(weight=slope * part.weight) for part in self._parts]
+        return Ensemble([*scaled, *added], slope * self._offset + offset)
 
     def predict(self, rows: Floats) -> Floats:
-        inputs = {"features": rows.astype(np.float32)}
-        total = np.full(len(rows), self.offset)
-        for weight, model in self._models:
-            total += weight * model.run(inputs).ravel().astype(float)
+        inputs, total = rows.astype(np.float32), np.full(len(rows), self._offset)
+        for part, model in zip(self._parts, self._models, strict=True):
+            predicted = model.run({"features": inputs.take(part.columns, axis=1)})
+            total += part.weight * predicted.ravel().astype(float)
         return total

@@ -7,7 +7,8 @@ import numpy as np
 from spacy_sts.arrays import Floats, Ints
 from spacy_sts.errors import InputError
 from spacy_sts.model import regressors
-from spacy_sts.model.ensemble import Ensemble
+from spacy_sts.model.conversion import to_onnx
+from spacy_sts.model.ensemble import Ensemble, Part
 from spacy_sts.model.metrics import Validation, measure
 from spacy_sts.model.model import final_scores
 
@@ -28,6 +29,7 @@ class Examples:
 @dataclass(frozen=True)
 class Learner:
     regressor: str
+    features: tuple[str, ...]
     seed: int
     base: Ensemble | None
 
@@ -39,8 +41,15 @@ class Learner:
         if np.ptp(scores):
             slope = max(float(np.polyfit(scores, gold, 1)[0]), 0.0)
         offset = float((gold - slope * scores).mean())
-        fitted = regressors.fit(self.regressor, rows, gold - slope * scores - offset, self.seed)
-        return start.extended(slope, offset, [regressors.to_onnx(part) for part in fitted])
+        left, members = (
+            gold - slope * scores - offset,
+            regressors.members(self.regressor, self.features),
+        )
+        parts = []
+        for learner, columns in members:
+            fitted = regressors.fit(learner, rows[:, columns], left, self.seed)
+            parts.append(Part(1 / len(members), columns, to_onnx(fitted)))
+        return start.extended(slope, offset, parts)
 
     def validate(self, examples: Examples, *, skipped: int) -> Validation:
         rows, gold = examples.rows, examples.gold

@@ -120,7 +120,7 @@ def open_model(model: str | PathLike | Model, device: str | None = None) -> Mode
         raise InputTypeError(f"A model is a name, a folder or a Model, not {type(model).__name__}.")
     if not Path(model).is_dir():
         raise ModelError(
-            f"There is no model {str(model)!r}: give {', '.join(SHIPPED_MODELS)} or a model's folder."
+            f"There is no model {str(model)!r}: give {', '.join(SHIPPED_MODELS)} or a folder."
         )
     return Model.from_disk(model, device=device)
 

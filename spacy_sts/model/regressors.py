@@ -1,15 +1,11 @@
-"""Fitting the regressors, and turning them into ONNX. Scoring never imports their libraries."""
+"""The regressors. Scoring never imports their libraries."""
 
-import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from spacy_sts.arrays import Floats
 from spacy_sts.errors import InputError
-
-# What ONNX Runtime 1.20, the oldest that we support, reads with room to spare.
-_IR_VERSION = 8
-_OPSETS = {"": 15, "ai.onnx.ml": 3}
+from spacy_sts.features.matcher import MATCHER_NAMES
 
 
 def _standardised(estimator: Any) -> Any:
@@ -55,7 +51,9 @@ def _bagging(rows: int, columns: int, seed: int) -> Any:
 def _svr(rows: int, columns: int, seed: int) -> Any:
     from sklearn.svm import SVR
 
-    return _standardised(SVR(epsilon=0.3, gamma=0.4 / columns, cache_size=500))
+    return _standardised(
+        SVR(epsilon=0.4 if rows > 3000 else 0.2, gamma=0.4 / columns, cache_size=500)
+    )
 
 
 def _linear(rows: int, columns: int, seed: int) -> Any:
@@ -82,8 +80,7 @@ _LEARNERS: Mapping[str, Callable[[int, int, int], Any]] = {
     "linear": _linear,
     "tree": _tree,
 }
-_MEMBERS = {**{name: (name,) for name in _LEARNERS}, "blend": ("boosting", "svr")}
-REGRESSORS = tuple(_MEMBERS)
+REGRESSORS = (*_LEARNERS, "blend")
 
 
 def check_regressor(name: str) -> None:
@@ -91,29 +88,19 @@ def check_regressor(name: str) -> None:
         raise InputError(f"There is no regressor {name!r}; choose from {', '.join(REGRESSORS)}.")
 
 
-def fit(name: str, rows: Floats, labels: Floats, seed: int) -> list[Any]:
-    """The fitted estimators, whose mean is the regressor's prediction."""
+def members(name: str, features: Sequence[str]) -> list[tuple[str, list[int]]]:
+    """The learners whose mean a regressor is, each with the columns that it reads."""
+    if name != "blend":
+        return [(name, list(range(len(features))))]
+    # A matcher has seen the shipped models' training pairs, so a learner that saw its score there
+    # would trust it too far. It is averaged in instead.
+    learned = [i for i, feature in enumerate(features) if feature in MATCHER_NAMES]
+    others = [i for i in range(len(features)) if i not in learned]
+    chosen = [("boosting", others), ("svr", others), ("linear", learned)]
+    return [member for member in chosen if member[1]]
+
+
+def fit(learner: str, rows: Floats, labels: Floats, seed: int) -> Any:
     # ONNX models take float32, so the splits are learned on just those values.
     inputs = rows.astype("float32").astype("float64")
-    return [_LEARNERS[member](*rows.shape, seed).fit(inputs, labels) for member in _MEMBERS[name]]
-
-
-def to_onnx(estimator: Any) -> bytes:
-    import onnxmltools
-    import skl2onnx
-    from lightgbm import LGBMRegressor
-
-    shape = [None, estimator.n_features_in_]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)
-        if isinstance(estimator, LGBMRegressor):
-            inputs = [("features", onnxmltools.convert.common.data_types.FloatTensorType(shape))]
-            model = onnxmltools.convert_lightgbm(
-                estimator, "regressor", inputs, target_opset=_OPSETS[""]
-            )
-        else:
-            inputs = [("features", skl2onnx.common.data_types.FloatTensorType(shape))]
-            model = skl2onnx.convert_sklearn(estimator, "regressor", inputs, target_opset=_OPSETS)
-    model.ir_version = _IR_VERSION
-    content: bytes = model.SerializeToString()
-    return content
+    return _LEARNERS[learner](len(rows), rows.shape[1], seed).fit(inputs, labels)

@@ -170,25 +170,26 @@ class StsComponent(AnalysingComponent):
         super().__init__(nlp, device)
 
     @property
-    def model(self) -> Model:
+    def sts_model(self) -> Model:
+        """Not named ``model``: spaCy reads that attribute while it builds a pipeline."""
         if not isinstance(self._model, Model):
             self._model = open_model(self._model, self._device)
         return self._model
 
-    @model.setter
-    def model(self, model: Model) -> None:
+    @sts_model.setter
+    def sts_model(self, model: Model) -> None:
         self._model = open_model(model, self._device)
 
     @property
     def extractor(self) -> FeatureExtractor:
-        return extractor_of(self.model)
+        return extractor_of(self.sts_model)
 
     @property
     def fingerprint(self) -> str:
-        return self.model.fingerprint
+        return self.sts_model.fingerprint
 
     def _content(self) -> Mapping[str, bytes]:
-        return content_of(self.model)
+        return content_of(self.sts_model)
 
     def _restore(self, content: Mapping[str, bytes], source: str) -> None:
         self._model = Model(content, source, self._device)

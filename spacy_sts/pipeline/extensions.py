@@ -49,7 +49,7 @@ def _compare(text: Doc | Span, other: Text, kind: type[_Kind]) -> _Comparison[_K
 
 def similarity_sts(text: Doc | Span, other: Text) -> float:
     comparison = _compare(text, other, StsComponent)
-    return float(score_analyses(comparison.component.model, [comparison.analyses])[0])
+    return float(score_analyses(comparison.component.sts_model, [comparison.analyses])[0])
 
 
 def sts_vector(text: Doc | Span) -> NDArray[np.float32]:
@@ -77,7 +77,7 @@ def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment
 
 def sts_explain(text: Doc | Span, other: Text) -> Explanation:
     comparison = _compare(text, other, StsComponent)
-    [found] = score_and_outline(comparison.component.model, [(text, comparison.other)])
+    [found] = score_and_outline(comparison.component.sts_model, [(text, comparison.other)])
     return to_explanation(text, comparison.other, *found)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
-from spacy_sts.arrays import unit
+from spacy_sts.arrays import Floats, quantise, unit
 from spacy_sts.encoders.protocol import ContextualEncoder, Embedding, Encoder, embed
 from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.errors import StsWarning
@@ -24,6 +24,7 @@ from spacy_sts.text.structure import read_structure
 from spacy_sts.text.words import Words, read_words
 
 _MOST_CACHED_SPANS = 1000
+_HASHED_WIDTH = 512
 
 _Draft = tuple[int, Annotation, Words]
 
@@ -42,6 +43,10 @@ class Analysis:
     vector: NDArray[np.float32]
 
     @property
+    def passages(self) -> Sequence[Passage]:
+        return (self.whole,) if self.whole else self.sentences or ()
+
+    @property
     def has_content(self) -> bool:
         return any(map(str.isalnum, self.identity))
 
@@ -50,6 +55,15 @@ def sentence_vector(passage: Passage) -> NDArray[np.float32]:
     """The model's best vector, or an empty one if it has no encoder."""
     best = passage.embeddings.get(ENCODER) or passage.embeddings.get(DSSM)
     return best.sentence if best else np.zeros(0, dtype=np.float32)
+
+
+def direction(vector: Floats, passages: Sequence[Passage]) -> NDArray[np.int8]:
+    """The passages' vector in 8 bits; for a model that has none, a bag of their lemmas."""
+    if not vector.size:
+        vector = np.zeros(_HASHED_WIDTH)
+        for table in (passage.words.table for passage in passages):
+            np.add.at(vector, table["lemma"] % _HASHED_WIDTH, table["importance"])
+    return quantise(vector)
 
 
 def _analysis(text: str, passages: Sequence[Passage], *, long: bool) -> Analysis:
@@ -91,7 +105,7 @@ class Analyser:
                 found[doc, span] = cached[1]
             else:
                 missing[doc, span] = current, self._read(own)
-        fresh = self._analyse_annotations([annotation for _, annotation in missing.values()])
+        fresh = self.analyse_annotations([annotation for _, annotation in missing.values()])
         for ((doc, span), (current, _)), analysis in zip(missing.items(), fresh, strict=True):
             cache = self._cache.setdefault(doc, {})
             if len(cache) > _MOST_CACHED_SPANS:
@@ -117,8 +131,8 @@ class Analyser:
             if annotation.tagged and not annotation.parsed and not self._warned_of_parser:
                 self._warned_of_parser = True
                 warnings.warn(
-                    "The Doc has no dependency parse, so roles (who did what) are not compared and "
-                    'the scope of a negation is estimated. Add a parser before "sts" to have them.',
+                    "The Doc has no dependency parse, so roles (who did what) are not compared. "
+                    'Add a parser before "sts" to have them.',
                     StsWarning,
                     stacklevel=2,
                 )
@@ -131,7 +145,10 @@ class Analyser:
         sentences = split_sentences(annotation, words)
         return [(start, sentence, self._words(sentence)) for start, sentence in sentences]
 
-    def _analyse_annotations(self, annotations: list[Annotation]) -> list[Analysis]:
+    def analyse_annotations(
+        self, annotations: list[Annotation], encoded: list[Embedding] | None = None
+    ) -> list[Analysis]:
+        """``encoded`` holds each passage's embedding, which spares running the encoder."""
         drafts: list[_Draft] = []
         extents = []
         for annotation in annotations:
@@ -139,17 +156,20 @@ class Analyser:
             long = len(words) > MAX_WORDS
             drafts += self._sentence_drafts(annotation, words) if long else [(0, annotation, words)]
             extents.append((annotation.text, first, len(drafts), long))
-        passages = self._passages(drafts)
+        passages = self._passages(drafts, encoded)
         return [_analysis(text, passages[i:j], long=long) for text, i, j, long in extents]
 
-    def _passages(self, drafts: list[_Draft]) -> list[Passage]:
+    def _passages(
+        self, drafts: list[_Draft], encoded: list[Embedding] | None = None
+    ) -> list[Passage]:
         embeddings: list[dict[str, Embedding]] = [{} for _ in drafts]
         if self._sent2vec is not None:
             for found, (_, _, words) in zip(embeddings, drafts, strict=True):
                 found[DSSM], found[CDSSM] = self._sent2vec.embed([w.lower for w in words.items])
         if self._encoder is not None and drafts:
             texts = [annotation.text for _, annotation, _ in drafts]
-            encoded = embed(self._encoder, texts, [words.characters for _, _, words in drafts])
+            ranges = [words.characters for _, _, words in drafts]
+            encoded = encoded or embed(self._encoder, texts, ranges)
             for found, embedding in zip(embeddings, encoded, strict=True):
                 found[ENCODER] = embedding
         return [

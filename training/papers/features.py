@@ -54,5 +54,5 @@ class FeatureCache:
 
 
 def fit_and_predict(regressor: str, rows: Floats, gold: Floats, test: Floats, seed: int) -> Floats:
-    [estimator] = regressors.fit(regressor, rows, gold, seed)
+    estimator = regressors.fit(regressor, rows, gold, seed)
     return np.asarray(estimator.predict(test).clip(0, 5))

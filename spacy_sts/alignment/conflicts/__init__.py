@@ -26,7 +26,7 @@ def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
     if not (a.english and b.english):
         digits = a.structure.numbers and b.structure.numbers
         return tuple([kind for kind in KINDS if not (digits and kind == "number")])
-    return () if a.annotation.parsed and b.annotation.parsed else ("role",)
+    return () if all(text.annotation.parsed or not text.words for text in (a, b)) else ("role",)
 
 
 def _reverses(links: Links, oppositions: list[Opposition]) -> bool:

@@ -1,10 +1,11 @@
 """Different numbers in the same slot, and numbers that trade places."""
 
 import math
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, product
 
 from spacy_sts.alignment.conflicts.links import Clash, Links
-from spacy_sts.text.structure import Number
+from spacy_sts.text.structure import Number, Structure
 from spacy_sts.text.structure.units import GRAMS_IN_A_POUND
 
 _CONVERSION_ERROR = 0.035
@@ -42,6 +43,14 @@ def agree(a: Number, b: Number) -> bool:
                 elif math.isclose(x * size_a, y * size_b, rel_tol=error):
                     return True
     return False
+
+
+def agreeing_words(a: Structure, b: Structure) -> Iterator[tuple[int, int]]:
+    """The pairs of words in numbers of equal value, such as "15%" and "fifteen percent"."""
+    for x, y in product(a.numbers, b.numbers):
+        words_a, words_b = a.terms.words[x.start : x.end], b.terms.words[y.start : y.end]
+        if not (x.loose and y.loose) and agree(x, y):
+            yield from ((i, j) for i, j in product(words_a, words_b) if min(i, j) >= 0)
 
 
 def _comparable(a: Number, b: Number) -> bool:

@@ -1,0 +1,120 @@
+"""Time spacy_sts and its peers in turn on the same two cores, and print medians and ratios."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmarks.process import WITHOUT_TORCH, Outcome, run_command, run_python
+from benchmarks.systems import SYSTEMS
+from benchmarks.workloads import different_texts
+from training.markdown import markdown_table
+from training.options import parse_options
+
+ROUNDS = 3
+SMALL, LARGE = 10_000, 100_000
+SPEED_TARGETS = [
+    ("lite", "Doc.similarity", "1.5 or more"),
+    ("lite", "all-MiniLM-L6-v2", "1.5 or more"),
+    ("base", "stsb-distilroberta-base", "2.5 or more"),
+    ("lite, processed Docs", "stsb-distilroberta-base", "40 or more"),
+    ("base, processed Docs", "stsb-distilroberta-base", "40 or more"),
+    ("en_core_web_sm", "en_core_web_sm with sts", "1.25 or less"),
+]
+HEADER = ["Measure", "Measured", "Target"]
+
+
+def peers(data: Path) -> str:
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in SYSTEMS}
+    for _ in range(ROUNDS):
+        for name, runs in outcomes.items():
+            runs.append(run_python("-m", "benchmarks.systems", name, data))
+    rates = {name: median(run.figures["rate"] for run in runs) for name, runs in outcomes.items()}
+    rows = []
+    for name, runs in outcomes.items():
+        pearson, memory = runs[0].figures["pearson"], median(run.megabytes for run in runs)
+        rows.append(
+            [name, f"{rates[name]:,.0f}", f"{pearson:.3f}" if pearson else "", f"{memory:,.0f}"]
+        )
+    ratios = [
+        [f"Speed of {first} over {second}", f"{rates[first] / rates[second]:.2f}", target]
+        for first, second, target in SPEED_TARGETS
+    ]
+    table = markdown_table(["System", "Pairs/s", "Pearson", "Peak MB"], rows)
+    return f"{table}\n\n{markdown_table(HEADER, [*ratios, *start_up()])}"
+
+
+def _compared(measure: str, first: float, second: float, unit: str, target: str) -> list[str]:
+    digits = 0 if min(first, second) > 20 else 2
+    amounts = f"{first:,.{digits}f} / {second:,.{digits}f} {unit}"
+    return [measure, f"{first / second:.2f} ({amounts})", target]
+
+
+def start_up() -> Iterator[list[str]]:
+    texts = "A man is playing a guitar.", "A person plays the guitar."
+    runs = [
+        (run_command("score", *texts), run_python("-c", WITHOUT_TORCH + "import spacy"))
+        for _ in range(7)
+    ]
+    ours, bare = (median(run[side].seconds for run in runs) for side in (0, 1))
+    yield _compared(
+        "Time of `spacy-sts score A B` over `import spacy`", ours, bare, "s", "2 or less"
+    )
+    yield ["Its memory", f"{runs[0][0].megabytes:,.0f} MB", "500 MB or less"]
+
+
+def files(data: Path, work: Path) -> Iterator[list[str]]:
+    texts = different_texts(data, 2 * LARGE)
+
+    def score(count: int, *options: object, cores: int = 1) -> Outcome:
+        path = work / "pairs.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            pairs = zip(texts[: 2 * count : 2], texts[1::2], strict=False)
+            csv.writer(file).writerows([("text_a", "text_b"), *pairs])
+        output = work / "scores.csv"
+        return run_command("score", "--input", path, "--output", output, *options, cores=cores)
+
+    small, large, parallel = score(SMALL), score(LARGE), score(LARGE, "--jobs", 2, cores=2)
+    name = f"{LARGE:,} pairs over {SMALL:,}"
+    yield _compared(f"Time for {name}", large.seconds, small.seconds, "s", "11 or less")
+    yield _compared(f"Memory for {name}", large.megabytes, small.megabytes, "MB", "1.3 or less")
+    yield _compared("One core over `--jobs 2`", large.seconds, parallel.seconds, "s", "1.6 or more")
+
+
+def _workload(name: str, data: Path, count: int) -> Outcome:
+    return run_python("-m", "benchmarks.workloads", name, data, count)
+
+
+def index(data: Path, work: Path) -> Iterator[list[str]]:
+    small, large = _workload("index", data, SMALL), _workload("index", data, LARGE)
+    for step, most, unit in (("build", 13, "s"), ("duplicates", 13, "s"), ("search", 3, "ms")):
+        first, second = (
+            run.figures[step] * (1000 if unit == "ms" else 1) for run in (large, small)
+        )
+        name = f"Index {step}, {LARGE:,} texts over {SMALL:,}"
+        yield _compared(name, first, second, unit, f"{most} or less")
+    yield [f"Index memory, {LARGE:,} texts", f"{large.megabytes:,.0f} MB", "under 2 GB"]
+    recall = _workload("recall", data, 2000).figures
+    measured = f"{recall['share']:.1%} of {recall['queries']} queries"
+    yield ["Top match of 2,000 equals exhaustive scoring's", measured, "97% or more"]
+
+
+def documents(data: Path, work: Path) -> Iterator[list[str]]:
+    short, long = _workload("documents", data, 500), _workload("documents", data, 5000)
+    seconds = long.figures["seconds"], short.figures["seconds"]
+    yield _compared("Time for texts of 5,000 words over 500", *seconds, "s", "15 or less")
+    yield ["Memory for texts of 5,000 words", f"{long.megabytes:,.0f} MB", "under 1 GB"]
+
+
+def main() -> None:
+    scaling = {"files": files, "index": index, "documents": documents}
+    options = parse_options(__doc__, choices={"--part": ["all", "peers", *scaling]})
+    if options.part in ("all", "peers"):
+        print(peers(options.data), end="\n\n", flush=True)
+    for name, part in scaling.items():
+        if options.part in ("all", name):
+            print(markdown_table(HEADER, part(options.data, options.work)), end="\n\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

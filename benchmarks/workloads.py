@@ -1,0 +1,85 @@
+"""Large inputs, and the timed work on them that runs in a process of its own. Prints JSON."""
+
+import json
+import random
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from training import splits
+
+if __name__ == "__main__":
+    sys.modules["torch"] = None  # type: ignore[assignment]
+
+import spacy_sts
+
+
+def _sentences(data: Path) -> list[str]:
+    return sorted({text for row in splits.stsb(data, "train") for text in row[:2]})
+
+
+def different_texts(data: Path, count: int) -> list[str]:
+    """Training sentences with two words replaced, one in ten a near copy of an earlier one."""
+    rng = random.Random(0)
+    sentences = [text.split() for text in _sentences(data) if len(text.split()) <= 16]
+    vocabulary = [word for words in sentences for word in words]
+    texts: dict[str, None] = {}
+    latest: list[str] = []
+    while len(texts) < count:
+        if latest and rng.random() < 0.1:
+            texts[" ".join([*latest, "too"])] = None
+            continue
+        latest = list(rng.choice(sentences))
+        for _ in range(2):
+            latest[rng.randrange(len(latest))] = rng.choice(vocabulary)
+        texts[" ".join(latest)] = None
+    return list(texts)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def index(data: Path, count: int) -> dict[str, float]:
+    nlp, texts = spacy_sts.load(), different_texts(data, count)
+    nlp("The model opens on first use.")
+    start = time.perf_counter()
+    built = spacy_sts.Index(nlp, texts)
+    built.search("A search may finish building the index.")
+    building = time.perf_counter() - start
+    queries = [row[0] for row in splits.dev_rows(data)[::20]]
+    searching = statistics.median(_seconds(partial(built.search, query)) for query in queries)
+    return {"build": building, "search": searching, "duplicates": _seconds(built.duplicates)}
+
+
+def recall(data: Path, count: int) -> dict[str, float]:
+    """How often the top match is exhaustive scoring's, for queries with a match of 3 or more."""
+    nlp, rows = spacy_sts.load(), splits.dev_rows(data) + splits.stsb(data, "train")
+    texts = list(dict.fromkeys(row[1] for row in rows))[:count]
+    built, docs = spacy_sts.Index(nlp, texts), list(nlp.pipe(texts))
+    agreed = []
+    for query in nlp.pipe(row[0] for row in rows[:count:16]):
+        best = spacy_sts.score_pairs(nlp, [(query, doc) for doc in docs]).max()
+        if best >= 3:
+            agreed.append(built.search(query, top_k=1)[0].score > best - 1e-4)
+    return {"share": sum(agreed) / len(agreed), "queries": len(agreed)}
+
+
+def documents(data: Path, count: int) -> dict[str, float]:
+    nlp, rows = spacy_sts.load(), splits.stsb(data, "train")[2500:]
+    nlp("The model opens on first use.")
+    seconds = []
+    for start in (0, 1000, 2000):
+        a, b = (" ".join(str(row[side]) for row in rows[start:]).split()[:count] for side in (0, 1))
+        seconds.append(_seconds(partial(spacy_sts.score_pairs, nlp, [(" ".join(a), " ".join(b))])))
+    return {"seconds": statistics.median(seconds)}
+
+
+if __name__ == "__main__":
+    workload = {"index": index, "recall": recall, "documents": documents}[sys.argv[1]]
+    print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]))))
