@@ -42,16 +42,25 @@ class Embedding:
     masses: NDArray[np.float32]
     """How much each word counts, on the encoder's own scale."""
 
-    @classmethod
-    def of(cls, sentence: Floats, words: Floats) -> "Embedding":
-        masses = np.sqrt((words * words).sum(1), dtype=np.float32)
-        return cls(unit(sentence).astype(np.float32), quantise(words), masses)
+
+def split_embeddings(sentences: Floats, words: Floats, extents: Sequence[slice]) -> list[Embedding]:
+    """An embedding for each sentence vector, with its extent of the word vectors."""
+    directions, masses = quantise(words), np.sqrt(np.vecdot(words, words), dtype=np.float32)
+    # Copies, so that keeping one text does not keep its whole batch in memory.
+    return [
+        Embedding(sentence.astype(np.float32), directions[extent].copy(), masses[extent].copy())
+        for sentence, extent in zip(unit(sentences), extents, strict=True)
+    ]
+
+
+def _embedding(sentence: Floats, words: Floats) -> Embedding:
+    return split_embeddings(sentence[None], words, [slice(None)])[0]
 
 
 def _pool_pieces(pieces: Pieces, words: Sequence[tuple[int, int]]) -> Embedding:
     word, piece = np.array(words).reshape(-1, 2), np.array(pieces.offsets).reshape(-1, 2)
     overlaps = (piece[:, 0] < word[:, 1:]) & (piece[:, 1] > word[:, :1])
-    return Embedding.of(pieces.vector, overlaps.astype(np.float32) @ pieces.vectors)
+    return _embedding(pieces.vector, overlaps.astype(np.float32) @ pieces.vectors)
 
 
 def embed(
@@ -71,5 +80,5 @@ def embed(
                 f"An encoder must give one finite vector a text; for {len(parts)} texts, "
                 f"{type(encoder).__name__}.encode gave an array shaped {vectors.shape}."
             )
-        embeddings.append(Embedding.of(vectors[0], vectors[1:]))
+        embeddings.append(_embedding(vectors[0], vectors[1:]))
     return embeddings

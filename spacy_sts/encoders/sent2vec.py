@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_sts.arrays import Floats, quantise, unit, unpack_strings
-from spacy_sts.encoders.protocol import Embedding
+from spacy_sts.arrays import Floats, unit, unpack_strings
+from spacy_sts.encoders.protocol import Embedding, split_embeddings
 from spacy_sts.lexicon.spelling import correct
 
 LONGEST_WORD = 40
@@ -16,12 +16,23 @@ LONGEST_WORD = 40
 
 # The outputs are principal components, so the first few serve as a word's vector in context.
 _WINDOW_WIDTH = 96
+_TEXTS_AT_ONCE = 64
+_BLOCK_ROWS = 64
 
 
 def input_names(word: str) -> list[str]:
     """The network's inputs for a word: the whole word, then its letter trigrams."""
     marked = f"#{word}#"
     return [f"={word}", *(marked[i : i + 3] for i in range(len(word)))]
+
+
+def _product(rows: Floats, matrix: Floats) -> Floats:
+    """BLAS picks its kernel by shape, so only blocks of one size give a row the same result in
+    any batch."""
+    padded = np.zeros((len(rows) + -len(rows) % _BLOCK_ROWS, len(matrix)), dtype=np.float32)
+    padded[: len(rows)] = rows
+    blocks = padded.reshape(-1, _BLOCK_ROWS, len(matrix)) @ matrix
+    return np.asarray(blocks.reshape(-1, matrix.shape[1])[: len(rows)])
 
 
 class Sent2Vec:
@@ -58,33 +69,39 @@ class Sent2Vec:
                     return [head]
         return [word]
 
-    def _encode_word(self, word: str) -> tuple[Floats, Floats, NDArray[np.int8], float]:
+    def _encode_word(self, word: str) -> Floats:
         names = [name for part in self._known_parts(word) for name in input_names(part)]
         rows = [self._rows[name] for name in names if name in self._rows]
-        vector = self._scales[rows] @ self._table[rows].astype(np.float32)
-        mass = float(np.sqrt(vector @ vector))
-        return vector, vector @ self._layers["cdssm_narrow"], quantise(vector), mass
+        return np.asarray(self._scales.take(rows) @ self._table.take(rows, 0).astype(np.float32))
 
-    def embed(self, words: Sequence[str]) -> tuple[Embedding, Embedding]:
-        """The DSSM's and the CDSSM's embeddings of lower-case words.
+    def embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
+        """The DSSM's and the CDSSM's embedding of each text, given as its lower-case words."""
+        found = []
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            found += self._embed(texts[start : start + _TEXTS_AT_ONCE])
+        return found
 
-        A text is computed alone, so that its vectors never depend on a batch.
-        """
-        layers = self._layers
-        if not words:
-            width = self._table.shape[1]
-            return (
-                Embedding.of(np.zeros(width), np.zeros((0, width))),
-                Embedding.of(np.zeros(width), np.zeros((0, self._window_output.shape[1]))),
-            )
-        encoded = [self._word(word[:LONGEST_WORD]) for word in words]
-        vectors, narrow, directions, masses = map(np.array, zip(*encoded, strict=True))
-        pooled = unit(vectors.sum(0))
-        pooled += np.maximum(pooled @ layers["dssm_hidden"], 0) @ layers["dssm_output"]
-        dssm = Embedding(unit(pooled), directions, masses.astype(np.float32))
+    def _embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
+        layers, lengths = self._layers, np.array([len(text) for text in texts])
+        ends = np.cumsum(lengths)
+        extents = list(map(slice, (ends - lengths).tolist(), ends.tolist()))
+        vectors = np.array(
+            [self._word(word[:LONGEST_WORD]) for text in texts for word in text], dtype=np.float32
+        ).reshape(-1, self._table.shape[1])
+        pooled = unit(np.array([vectors[words].sum(0) for words in extents]))
+        hidden = np.maximum(_product(pooled, layers["dssm_hidden"]), 0)
+        dssm = pooled + _product(hidden, layers["dssm_output"])
 
-        windows = np.zeros((len(words), 3, narrow.shape[1]), dtype=np.float32)
-        windows[1:, 0], windows[:, 1], windows[:-1, 2] = narrow[:-1], narrow, narrow[1:]
-        local = np.tanh(windows.reshape(len(words), -1) @ layers["cdssm_convolution"])
-        sentence = local.max(0) @ layers["cdssm_output"] + layers["cdssm_bias"]
-        return dssm, Embedding.of(sentence, local @ self._window_output)
+        narrow = _product(vectors, layers["cdssm_narrow"])
+        before, after = np.roll(narrow, 1, axis=0), np.roll(narrow, -1, axis=0)
+        before[(ends - lengths)[lengths > 0]] = after[ends[lengths > 0] - 1] = 0
+        local = np.tanh(_product(np.hstack([before, narrow, after]), layers["cdssm_convolution"]))
+        largest = np.array([local[words].max(0, initial=-1) for words in extents])
+        cdssm = _product(largest, layers["cdssm_output"]) + layers["cdssm_bias"]
+        cdssm[lengths == 0] = 0
+        in_context = _product(local, self._window_output)
+        both = (
+            split_embeddings(dssm, vectors, extents),
+            split_embeddings(cdssm, in_context, extents),
+        )
+        return list(zip(*both, strict=True))

@@ -64,7 +64,7 @@ class FeatureExtractor:
     def _step(self, family: Family | Network) -> Callable[[Grid], Floats]:
         if isinstance(family, Family):
             return family.compute
-        network = OnnxModel(self.files[_LEARNED_FILES[family.names[0]]])
+        network = OnnxModel(self.files[_LEARNED_FILES[family.names[0]]], threaded=True)
         return lambda grid: network.run(family.inputs(grid))
 
     @classmethod

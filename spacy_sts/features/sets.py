@@ -13,7 +13,7 @@ import numpy as np
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats
 from spacy_sts.errors import InputError
-from spacy_sts.features import conflicts, coverage, groups, knowledge, lexical
+from spacy_sts.features import conflicts, coverage, grams, groups, knowledge, lexical
 from spacy_sts.features.matcher import MATCHER_NAMES, matcher_inputs
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
@@ -77,14 +77,14 @@ def _matcher(name: str) -> Network:
     return Network((name,), inputs, (*_LITE, *_NEEDS[embedding], name))
 
 
-_CHARACTERS = Family(lexical.CHARACTER_NAMES, lexical.character_grams)
-_WORDS = Family(lexical.WORD_NAMES, lexical.word_grams)
+_CHARACTERS = Family(grams.CHARACTER_NAMES, grams.character_grams)
+_WORDS = Family(grams.WORD_NAMES, grams.word_grams)
 _PAPER = (
     Family(lexical.SET_NAMES, lexical.set_features),
     Family(("lcs",), lexical.longest_common_subsequence),
     _CHARACTERS,
     _WORDS,
-    Family(lexical.TAG_AND_LEMMA_NAMES, lexical.tag_and_lemma_grams, (ENGLISH,)),
+    Family(grams.TAG_AND_LEMMA_NAMES, grams.tag_and_lemma_grams, (ENGLISH,)),
     Family(("word_order",), knowledge.word_order, (ENGLISH,)),
     Family(("tfidf",), lexical.tfidf),
     Family(("pea",), knowledge.pea, (ENGLISH,)),

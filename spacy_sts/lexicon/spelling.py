@@ -22,7 +22,7 @@ def correct(word: str) -> str:
     if not (len(word) > 2 and word.isascii() and word.isalpha() and word.islower()):
         return word
     counts = frequencies()
-    if word in counts or wordnet().entries(word):
+    if word in counts or wordnet().readings(word):
         return word
     near = [
         candidate

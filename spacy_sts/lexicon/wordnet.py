@@ -1,10 +1,11 @@
 """WordNet 3.0's morphology and hypernyms."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from spacy_sts.arrays import DATA, read_arrays, unpack_strings
 
 PARTS_OF_SPEECH = "nvar"
+_LONGEST_WORD = 80
 
 # WordNet's own rules of detachment, as (ending, replacement).
 _ENDINGS = {
@@ -37,6 +38,7 @@ class WordNet:
         self.depths = arrays["depths"]
         self._entries: dict[str, dict[str, int]] = {}
         self._irregular: dict[str, dict[str, list[str]]] = {}
+        self._readings = lru_cache(maxsize=20_000)(self._find_readings)
         first = 0
         for pos in PARTS_OF_SPEECH:
             lemmas = unpack_strings(arrays[f"lemmas_{pos}"])
@@ -55,13 +57,17 @@ class WordNet:
             return [word] if word in entries else []
         return [form for form in dict.fromkeys([word, *forms]) if form in entries]
 
+    def _find_readings(self, word: str) -> tuple[tuple[str, str], ...]:
+        return tuple(
+            [(form, pos) for pos in PARTS_OF_SPEECH for form in self.base_forms(word, pos)]
+        )
+
+    def readings(self, word: str) -> tuple[tuple[str, str], ...]:
+        """Every lemma that a lower-case word can be a form of, with its part of speech."""
+        return self._readings(word) if len(word) <= _LONGEST_WORD else ()
+
     def entries(self, word: str) -> list[int]:
-        """Every entry that a lower-case word can be a form of."""
-        return [
-            self._entries[pos][form]
-            for pos in PARTS_OF_SPEECH
-            for form in self.base_forms(word, pos)
-        ]
+        return [self._entries[pos][form] for form, pos in self.readings(word)]
 
 
 @cache

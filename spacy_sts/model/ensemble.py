@@ -8,6 +8,9 @@ import numpy as np
 from spacy_sts.arrays import Floats
 from spacy_sts.runtime import OnnxModel
 
+# An SVR's kernel matrix for this many rows still fits the processor's cache.
+_BLOCK_ROWS = 128
+
 
 class Part(NamedTuple):
     weight: float
@@ -22,7 +25,7 @@ class Ensemble:
     def __init__(self, parts: Sequence[Part] = (), offset: float = 0.0) -> None:
         self._parts = parts
         self._offset = offset
-        self._models = [OnnxModel(part.onnx) for part in parts]
+        self._models = [OnnxModel(part.onnx, threaded=True) for part in parts]
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ensemble":
@@ -44,7 +47,11 @@ class Ensemble:
         return Ensemble([*scaled, *added], slope * self._offset + offset)
 
     def predict(self, rows: Floats) -> Floats:
-        inputs, total = rows.astype(np.float32), np.full(len(rows), self._offset)
+        blocks = np.array_split(rows.astype(np.float32), len(rows) // _BLOCK_ROWS + 1)
+        return np.concatenate([self._predict(block) for block in blocks])
+
+    def _predict(self, inputs: Floats) -> Floats:
+        total = np.full(len(inputs), self._offset)
         for part, model in zip(self._parts, self._models, strict=True):
             predicted = model.run({"features": inputs.take(part.columns, axis=1)})
             total += part.weight * predicted.ravel().astype(float)

@@ -7,7 +7,7 @@ from weakref import WeakSet
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
@@ -16,7 +16,7 @@ from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
 from spacy_sts.storage import FolderFormat, PathLike
-from spacy_sts.text.annotation import OURS, PHRASES_KEY, Annotation, read_annotation
+from spacy_sts.text.annotation import OURS, PHRASES_KEY, Range, own_phrases, read_annotation
 from spacy_sts.text.checks import require_english, require_tags
 from spacy_sts.text.phrases import find_phrases
 
@@ -30,9 +30,9 @@ LIVE_COMPONENTS: "WeakSet[AnalysingComponent]" = WeakSet()
 _Self = TypeVar("_Self", bound="AnalysingComponent")
 
 
-def _write_phrases(doc: Doc, annotation: Annotation) -> None:
-    if annotation.own_phrases is None:
-        spans = [doc[start:end] for start, end in find_phrases(annotation)]
+def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
+    if own_phrases(doc) is None:
+        spans = [Span(doc, start, end) for start, end in phrases]
         doc.spans[PHRASES_KEY] = SpanGroup(doc, name=PHRASES_KEY, attrs={OURS: True}, spans=spans)
 
 
@@ -71,7 +71,7 @@ class PhrasesComponent(Component):
             annotation = read_annotation(doc)
             require_english(doc.lang_)
             require_tags(annotation)
-            _write_phrases(doc, annotation)
+            _write_phrases(doc, find_phrases(annotation))
 
 
 class AnalysingComponent(Component):
@@ -111,9 +111,8 @@ class AnalysingComponent(Component):
         self._latest_vocab = docs[0].vocab
         attrs = {OURS: True, "model": self.fingerprint}
         for doc, analysis in zip(docs, self.extractor.analyser.analyse(docs), strict=True):
-            _write_phrases(
-                doc, analysis.whole.annotation if analysis.whole else read_annotation(doc)
-            )
+            whole = analysis.whole
+            _write_phrases(doc, whole.phrases if whole else find_phrases(read_annotation(doc)))
             doc.spans[MODEL_KEY] = SpanGroup(doc, name=MODEL_KEY, attrs=attrs)
 
     def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:

@@ -164,8 +164,9 @@ class Analyser:
     ) -> list[Passage]:
         embeddings: list[dict[str, Embedding]] = [{} for _ in drafts]
         if self._sent2vec is not None:
-            for found, (_, _, words) in zip(embeddings, drafts, strict=True):
-                found[DSSM], found[CDSSM] = self._sent2vec.embed([w.lower for w in words.items])
+            lowers = [[word.lower for word in words.items] for _, _, words in drafts]
+            for found, both in zip(embeddings, self._sent2vec.embed(lowers), strict=True):
+                found[DSSM], found[CDSSM] = both
         if self._encoder is not None and drafts:
             texts = [annotation.text for _, annotation, _ in drafts]
             ranges = [words.characters for _, _, words in drafts]

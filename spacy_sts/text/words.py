@@ -93,7 +93,7 @@ def lemmatise(lower: str, tag: str) -> str:
     pos = _WORDNET_POS.get(tag[:2])
     if pos is None or tag.startswith("NNP"):
         return lower
-    forms = wordnet().base_forms(lower, pos) or [lower]
+    forms = [form for form, its_pos in wordnet().readings(lower) if its_pos == pos] or [lower]
     # "saw" and "glasses" are lemmas too, but the tag says that these are inflected.
     inflected = tag in _INFLECTED and (tag != "VBP" or lower in ("am", "are"))
     if len(forms) > 1 and forms[0] == lower and not inflected:

@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 from spacy_sts.alignment.conflicts import word_lists
 from spacy_sts.lexicon.relations import relations
-from spacy_sts.lexicon.wordnet import PARTS_OF_SPEECH, wordnet
+from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.text.structure.terms import Terms
 from spacy_sts.text.structure.word_lists import PARTICLES
 
 UNRELATED = 9
 _SHORTEST_STEM = 3
+_PREFIX_POLES = [
+    (prefix, f"{sign}{pair[0]}/{pair[1]}")
+    for pair in word_lists.OPPOSED_PREFIXES
+    for sign, prefix in zip("+-", pair, strict=True)
+]
 
 
 class Poles(NamedTuple):
@@ -33,7 +38,7 @@ def _listed_poles() -> dict[str, list[str]]:
 
 
 def _stem(word: str, prefix: str) -> str:
-    stem = word[len(prefix) :].lstrip("-") if word.startswith(prefix) else ""
+    stem = word[len(prefix) :].lstrip("-")
     return stem if len(stem) >= _SHORTEST_STEM else ""
 
 
@@ -42,16 +47,15 @@ def _negated_stems(lemma: str) -> dict[str, int]:
     return {
         f"-={stem}": 0 if prefix in word_lists.RELIABLE_PREFIXES else 2
         for prefix in word_lists.NEGATIVE_PREFIXES
-        if (stem := _stem(lemma, prefix)) and wordnet().entries(stem)
+        if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)) and wordnet().readings(stem)
     }
 
 
 def _affix_poles(lemma: str) -> dict[str, int]:
     poles = {f"+={lemma}": 0, **_negated_stems(lemma)}
-    for pair in word_lists.OPPOSED_PREFIXES:
-        for sign, prefix in zip("+-", pair, strict=True):
-            if stem := _stem(lemma, prefix):
-                poles[f"{sign}{pair[0]}/{pair[1]}={stem}"] = 0
+    for prefix, pole in _PREFIX_POLES:
+        if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)):
+            poles[f"{pole}={stem}"] = 0
     if lemma.endswith(("ful", "less")):
         stem = lemma.removesuffix("ful").removesuffix("less")
         poles[f"{'+' if lemma.endswith('ful') else '-'}ful={stem}"] = 0
@@ -61,9 +65,7 @@ def _affix_poles(lemma: str) -> dict[str, int]:
 @lru_cache(maxsize=20_000)
 def poles(word: str) -> Poles:
     """The poles of a lower-case word in any part of speech, or of a verb such as "go_up"."""
-    lemmas = {word}
-    for pos in PARTS_OF_SPEECH if "_" not in word else ():
-        lemmas.update(wordnet().base_forms(word, pos))
+    lemmas = {word, *(lemma for lemma, _ in wordnet().readings(word) if "_" not in word)}
     own: dict[str, int] = {}
     for lemma in lemmas:
         listed = dict.fromkeys(_listed_poles().get(lemma, ()), 0)

@@ -54,7 +54,7 @@ def _lexical_evidence(lower: str) -> Evidence:
     if known := _known(lower):
         return Evidence.STRONG if known.mostly and len(lower) > 2 else Evidence.WEAK
     # WordNet lacks words such as "something" and "via", but the Brown corpus has them.
-    if wordnet().entries(lower) or frequencies().information_content(lower) < 1:
+    if wordnet().readings(lower) or frequencies().information_content(lower) < 1:
         return Evidence.NONE
     return Evidence.LIKELY
 
