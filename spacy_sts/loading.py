@@ -18,7 +18,7 @@ def _any_language() -> Language:
     """Only a tokenizer, which also splits the scripts that are written without spaces."""
     nlp = spacy.blank("xx")
     character = f"[{UNSPACED_SCRIPTS}]"
-    nlp.tokenizer.infix_finditer = compile_infix_regex(  # type: ignore[attr-defined]
+    nlp.tokenizer.infix_finditer = compile_infix_regex(  # type: ignore[union-attr]
         [*(nlp.Defaults.infixes or ()), f"(?<=.){character}"]
     ).finditer
     return nlp

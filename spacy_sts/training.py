@@ -76,12 +76,12 @@ def train(
         raise InputError(f"There are {len(listed)} pairs but {len(keys)} groups; give one a pair.")
 
     start = None if base is None else open_model(base)
-    extractor = _extractor(nlp, start, features, encoder and str(encoder), preprocessing)
+    extractor = _extractor(nlp, start, features, str(encoder) if encoder else None, preprocessing)
     chosen = [listed[position] for position in kept]
     examples, texts = _examples(
         nlp, extractor, chosen, gold, keys and [keys[i] for i in kept], progress
     )
-    learner = Learner(regressor, extractor.names, int(seed), start and ensemble_of(start))
+    learner = Learner(regressor, extractor.names, int(seed), ensemble_of(start) if start else None)
     validation = learner.validate(examples, skipped=len(listed) - len(kept))
     record = {
         "pairs": len(gold),
@@ -146,7 +146,8 @@ def _examples(
     progress: bool,
 ) -> tuple[Examples, list[tuple[str, str]]]:
     analyse = TextAnalyser(nlp, extractor.analyser)
-    rows, fixed, texts = [], [], []
+    rows, texts = [], []
+    fixed: list[float] = []
     with tqdm(total=len(pairs), desc="Features", unit=" pairs", disable=not progress) as bar:
         for batch in batches(pairs):
             analyses = [canonical(pair) for pair in analyse_pairs(analyse, batch)]

@@ -133,3 +133,14 @@ def test_multilingual_in_a_blank_pipeline(multilingual):
     long = "今天天气很好，我们去公园散步。" * 12
     assert nlp(long)._.similarity_sts(nlp(long + "然后回家。")) > 3.5
     assert np.linalg.norm(nlp("Hola")._.sts_vector) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [("ذَهَبَ الوَلَدُ إِلَى المَدْرَسَةِ", "ذهب الولد إلى المدرسة"), ("הַיֶּלֶד אוֹכֵל תַּפּוּחַ", "הילד אוכל תפוח")],
+)
+def test_optional_vowel_marks_do_not_matter(multilingual, marked, plain):
+    other = "The boy went to school and ate an apple."
+    scores = spacy_sts.score_pairs(multilingual, [(marked, plain), (marked, other), (plain, other)])
+    assert scores[0] > 4.5
+    assert scores[1] == pytest.approx(scores[2], abs=1e-3)

@@ -29,7 +29,7 @@ BATCH = 512
 
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:
-    docs = spacy.blank("en").tokenizer.pipe(texts)
+    docs = spacy.blank("en").pipe(texts)
     found = (read_words(read_annotation(doc), Preprocessing()) for doc in docs)
     return [[word.lower[:LONGEST_WORD] for word in words.items] for words in found]
 
@@ -149,7 +149,7 @@ def fit(
             optimiser.zero_grad()
             loss.backward()
             if isinstance(network, Dssm):
-                network.step_table(0.03 * schedule.get_last_lr()[0] / 2e-3)
+                network.step_table(0.03 * float(schedule.get_last_lr()[0]) / 2e-3)
             optimiser.step()
             schedule.step()
         network.eval()

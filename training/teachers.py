@@ -83,7 +83,7 @@ class Teacher:
 
     def _run(self, ids: list[list[int]]) -> NDArray[np.float16]:
         lengths = np.array([len(row) for row in ids])
-        results = {}
+        results: dict[int, NDArray[np.float32]] = {}
         for length in np.unique(lengths):
             rows = np.flatnonzero(lengths == length)
             for batch in np.array_split(rows, -(-len(rows) * length // BATCH_TOKENS)):

@@ -76,8 +76,12 @@ class EncoderSource:
         return path
 
     def _download(self, name: str) -> Path:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+        if isinstance(
+            cached := try_to_load_from_cache(self.name, name, revision=self.revision), str
+        ):
+            return Path(cached)
         try:
             return Path(hf_hub_download(self.name, name, revision=self.revision))
         except Exception as error:  # Each release of the hub's HTTP client has errors of its own.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats, Ints, expand_ranges, ratio

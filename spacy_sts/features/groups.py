@@ -26,7 +26,8 @@ def _memberships(side: Side, unmatched: Floats) -> Floats:
 
 
 def _lengths(side: Side, groups: Floats, name: str) -> Floats:
-    return np.sqrt((groups @ side.cosines(side, name) * groups).sum(2).clip(0))
+    squares: Floats = (groups @ side.cosines(side, name) * groups).sum(2)
+    return np.sqrt(squares.clip(0))
 
 
 def group_cosines(grid: Grid, name: str) -> Floats:
@@ -34,8 +35,8 @@ def group_cosines(grid: Grid, name: str) -> Floats:
 
     ``crossed_roles`` is how much better agent and patient match when they are exchanged.
     """
-    a = _memberships(grid.a, ~grid.same_lemma.any(2) * 1.0)
-    b = _memberships(grid.b, ~grid.same_lemma.any(1) * 1.0)
+    a = _memberships(grid.a, np.where(grid.same_lemma.any(2), 0.0, 1.0))
+    b = _memberships(grid.b, np.where(grid.same_lemma.any(1), 0.0, 1.0))
     lengths = _lengths(grid.a, a, name)[:, :, None] * _lengths(grid.b, b, name)[:, None, :]
     cosines = ratio(a @ grid.cosines(name) @ b.mT, lengths).round(10)
     fixed = 1 + len(_ROLES)

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from spacy_sts.alignment.grid import Grid
-from spacy_sts.arrays import Floats
+from spacy_sts.arrays import Floats, ratio
 from spacy_sts.text.passage import Passage
 
 SET_NAMES = (
@@ -41,7 +41,7 @@ def set_features(grid: Grid) -> Floats:
 def longest_common_subsequence(grid: Grid) -> Floats:
     """Its length in words over the shorter text's, from 0 to 1."""
     lengths = [LCSseq.similarity(_forms(a), _forms(b)) for a, b in grid.pairs]
-    return np.array(lengths) / np.maximum(np.minimum(grid.a.lengths, grid.b.lengths), 1)
+    return ratio(np.array(lengths), np.minimum(grid.a.lengths, grid.b.lengths))
 
 
 def _tfidf_length(counts: Counter[str], other: Counter[str]) -> float:

@@ -41,10 +41,8 @@ class Learner:
         if np.ptp(scores):
             slope = max(float(np.polyfit(scores, gold, 1)[0]), 0.0)
         offset = float((gold - slope * scores).mean())
-        left, members = (
-            gold - slope * scores - offset,
-            regressors.members(self.regressor, self.features),
-        )
+        left = gold - slope * scores - offset
+        members = regressors.members(self.regressor, self.features, adapting=bool(self.base))
         parts = []
         for learner, columns in members:
             fitted = regressors.fit(learner, rows[:, columns], left, self.seed)

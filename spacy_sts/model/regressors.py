@@ -88,13 +88,13 @@ def check_regressor(name: str) -> None:
         raise InputError(f"There is no regressor {name!r}; choose from {', '.join(REGRESSORS)}.")
 
 
-def members(name: str, features: Sequence[str]) -> list[tuple[str, list[int]]]:
+def members(name: str, features: Sequence[str], *, adapting: bool) -> list[tuple[str, list[int]]]:
     """The learners whose mean a regressor is, each with the columns that it reads."""
     if name != "blend":
         return [(name, list(range(len(features))))]
     # A matcher has seen the shipped models' training pairs, so a learner that saw its score there
-    # would trust it too far. It is averaged in instead.
-    learned = [i for i, feature in enumerate(features) if feature in MATCHER_NAMES]
+    # would trust it too far. It is averaged in instead, unless a base has done so already.
+    learned = [i for i, feature in enumerate(features) if feature in MATCHER_NAMES and not adapting]
     others = [i for i in range(len(features)) if i not in learned]
     chosen = [("boosting", others), ("svr", others), ("linear", learned)]
     return [member for member in chosen if member[1]]

@@ -21,6 +21,7 @@ from spacy_sts.text.phrases import find_phrases
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.text.sentences import split_sentences
 from spacy_sts.text.structure import read_structure
+from spacy_sts.text.vowel_marks import without_marks
 from spacy_sts.text.words import Words, read_words
 
 _MOST_CACHED_SPANS = 1000
@@ -168,8 +169,8 @@ class Analyser:
             for found, both in zip(embeddings, self._sent2vec.embed(lowers), strict=True):
                 found[DSSM], found[CDSSM] = both
         if self._encoder is not None and drafts:
-            texts = [annotation.text for _, annotation, _ in drafts]
-            ranges = [words.characters for _, _, words in drafts]
+            plain = [without_marks(part.text, words.characters) for _, part, words in drafts]
+            texts, ranges = [text for text, _ in plain], [ranges for _, ranges in plain]
             encoded = encoded or embed(self._encoder, texts, ranges)
             for found, embedding in zip(embeddings, encoded, strict=True):
                 found[ENCODER] = embedding

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.spelling import correct
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.preprocessing import Preprocessing, expand_contractions
+from spacy_sts.text.vowel_marks import OPTIONAL_MARKS
 from spacy_sts.text.word_lists import STOP_WORDS
 
 UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -128,8 +129,9 @@ def _token_words(
 ) -> tuple[tuple[Word, int, int], ...]:
     found = []
     for piece in _PIECE.finditer(text):
-        if any(map(str.isalnum, piece[0])):
-            word = _word(unicodedata.normalize("NFC", piece[0]), tag, settings, english)
+        form = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFC", piece[0]))
+        if any(map(str.isalnum, form)):
+            word = _word(form, tag, settings, english)
             if not (english and settings.remove_stop_words and word.lower in STOP_WORDS):
                 found.append((word, *piece.span()))
     return tuple(found)
