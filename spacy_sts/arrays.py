@@ -36,6 +36,13 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (stops - np.cumsum(lengths))[owners]
 
 
+def row_maxima(matrices: Floats) -> tuple[Floats, Ints]:
+    """Each row's largest value and its first position. NumPy's ``max`` is slow on short rows."""
+    positions = matrices.argmax(2)
+    cells = np.arange(len(matrices))[:, None], np.arange(matrices.shape[1]), positions
+    return matrices[cells], positions
+
+
 def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
     """The quotient, or 0 where the denominator is 0."""
     return np.asarray(numerator / np.where(denominator == 0, np.inf, denominator))

@@ -1,13 +1,30 @@
 """ONNX models, run safely under threads and forks."""
 
+import ctypes
 import multiprocessing
 import os
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakSet
 
 from numpy.typing import NDArray
 
 from spacy_sts.errors import ModelError
+
+_SESSIONS: WeakSet[Any] = WeakSet()
+
+
+def _abandon_sessions() -> None:
+    """A parent's session has no threads in a forked child, so freeing it would wait for ever.
+
+    A reference that nothing owns outlasts both the garbage collector and the child's exit.
+    """
+    for session in _SESSIONS:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_sessions)
 
 
 def usable_cores() -> int:
@@ -54,8 +71,6 @@ class OnnxModel:
         return output
 
     def _session(self) -> Any:
-        # A parent's session is kept but not used: its threads do not exist in the child, so both
-        # running it and freeing it would wait for them for ever.
         process = os.getpid()
         if process not in self._sessions:
             self._sessions.setdefault(process, self._open())
@@ -68,4 +83,6 @@ class OnnxModel:
         options.intra_op_num_threads = usable_threads() if self._threaded else 1
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self._model, options, _providers(self._device))
+        session = onnxruntime.InferenceSession(self._model, options, _providers(self._device))
+        _SESSIONS.add(session)
+        return session

@@ -1,16 +1,17 @@
 """A batch of passage pairs as padded arrays: pair by word, or pair by word by word."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spacy_sts.alignment.conflicts import Clash, find_clashes
 from spacy_sts.alignment.conflicts.numbers import agreeing_words
-from spacy_sts.arrays import Floats, Ints, Mask, ratio
+from spacy_sts.arrays import Floats, Ints, Mask, ratio, row_maxima
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
 from spacy_sts.text.words import WORD_RECORD, Kind
@@ -24,6 +25,26 @@ _SAME_SYNSET = 0.85
 _SAME_VALUE = 0.95
 
 
+class Vectors(NamedTuple):
+    """One embedding of a side."""
+
+    words: Floats
+    """In whole numbers."""
+    scales: Floats
+    """The inverse of each word vector's length."""
+    masses: Floats
+    sentences: Floats
+
+
+class Matches(NamedTuple):
+    """A similarity as one side sees it."""
+
+    similarity: Floats
+    best: Floats
+    """Each word's largest similarity, or 0 if that is negative."""
+    partner: Ints
+
+
 class Side:
     """The first, or the second, passage of every pair. Padding is zero."""
 
@@ -34,12 +55,14 @@ class Side:
         records = np.frombuffer(b"".join([p.words.records for p in passages]), dtype=WORD_RECORD)
         self.forms: Ints = self.pad(records["form"])
         self.lemmas: Ints = self.pad(records["lemma"])
+        self.tags: Ints = self.pad(records["tag"])
+        self.letters: Ints = self.pad(records["letters"])
         self.kinds: Ints = self.pad(records["kind"])
         self.information: Floats = self.pad(records["information"])
         self.importance: Floats = self.pad(records["importance"])
         self.entries: Ints = self.pad(records["entries"] + 1) - 1
         self.content: Mask = self.kinds != Kind.FUNCTION
-        self._vectors: dict[str, tuple[Floats, Floats]] = {}
+        self._vectors: dict[str, Vectors] = {}
 
     def pad(self, flat: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
         padded = np.zeros(self.mask.shape + flat.shape[1:], dtype=dtype or flat.dtype)
@@ -61,25 +84,46 @@ class Side:
     def negated(self) -> Ints:
         return self._pad_numbers(passage.structure.negated for passage in self.passages)
 
-    def vectors(self, name: str) -> tuple[Floats, Floats]:
-        """An embedding's word vectors, in whole numbers, and the inverse of their lengths."""
+    @cached_property
+    def phrases(self) -> tuple[Ints, Ints, Ints]:
+        """Each passage's number of phrases; then every phrase's first word and number of words."""
+        edges = [
+            bisect_left(passage.words.tokens, edge)
+            for passage in self.passages
+            for phrase in passage.phrases
+            for edge in phrase
+        ]
+        starts, ends = np.array(edges, dtype=np.int64).reshape(-1, 2).T
+        return np.array([len(passage.phrases) for passage in self.passages]), starts, ends - starts
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each form occurs in its passage, given at its first place and else 0."""
+        first = (self.forms[:, :, None] == self.forms[:, None, :]).argmax(2)
+        cells = first + np.arange(len(first))[:, None] * first.shape[1]
+        return np.bincount(cells[self.mask], minlength=first.size).reshape(first.shape)
+
+    def vectors(self, name: str) -> Vectors:
         if name not in self._vectors:
-            flat = np.concatenate([passage.embeddings[name].words for passage in self.passages])
-            vectors = self.pad(flat, np.float32)
-            lengths = np.sqrt(np.vecdot(vectors, vectors), dtype=np.float64)
-            self._vectors[name] = vectors, ratio(np.ones(1), lengths)
+            embeddings = [passage.embeddings[name] for passage in self.passages]
+            words = self.pad(np.concatenate([found.words for found in embeddings]), np.float32)
+            self._vectors[name] = Vectors(
+                words,
+                ratio(np.ones(1), np.sqrt(np.vecdot(words, words), dtype=np.float64)),
+                self.pad(np.concatenate([found.masses for found in embeddings]), np.float64),
+                np.array([found.sentence for found in embeddings]).astype(float),
+            )
         return self._vectors[name]
 
-    def masses(self, name: str) -> Floats:
-        flat = np.concatenate([passage.embeddings[name].masses for passage in self.passages])
-        return self.pad(flat, np.float64)
-
-    def sentences(self, name: str) -> Floats:
-        return np.array([passage.embeddings[name].sentence for passage in self.passages], float)
-
     def cosines(self, other: "Side", name: str) -> Floats:
-        (ours, our_scale), (theirs, their_scale) = self.vectors(name), other.vectors(name)
-        return np.asarray(ours @ theirs.mT * our_scale[:, :, None] * their_scale[:, None, :])
+        ours, theirs = self.vectors(name), other.vectors(name)
+        products = ours.words @ theirs.words.mT
+        return np.asarray(products * ours.scales[:, :, None] * theirs.scales[:, None, :])
+
+
+def _matches(similarity: Floats) -> Matches:
+    best, partner = row_maxima(similarity)
+    return Matches(similarity, np.maximum(best, 0), partner)
 
 
 class Grid:
@@ -90,11 +134,15 @@ class Grid:
         self.a, self.b = Side([a for a, _ in pairs]), Side([b for _, b in pairs])
         self.mask: Mask = self.a.mask[:, :, None] & self.b.mask[:, None, :]
         self._cosines: dict[str, Floats] = {}
+        self._matches: dict[str, tuple[Matches, Matches]] = {}
 
     def cosines(self, name: str) -> Floats:
         if name not in self._cosines:
             self._cosines[name] = self.a.cosines(self.b, name)
         return self._cosines[name]
+
+    def sentence_cosines(self, name: str) -> Floats:
+        return np.asarray(np.vecdot(self.a.vectors(name).sentences, self.b.vectors(name).sentences))
 
     @cached_property
     def same_form(self) -> Mask:
@@ -120,6 +168,20 @@ class Grid:
                 matrix[cell] = max(matrix[cell], _SAME_VALUE)
         names = [name for name in (DSSM, ENCODER) if name in self.pairs[0][0].embeddings]
         return np.clip(self.cosines(names[0]), similarity, 1) if names else similarity
+
+    def matches(self, name: str) -> tuple[Matches, Matches]:
+        """From a and from b, by ``match``, ``lemma``, ``wordnet`` or an embedding's cosines."""
+        if name not in self._matches:
+            similarity = self._matrix(name)
+            self._matches[name] = _matches(similarity), _matches(similarity.mT)
+        return self._matches[name]
+
+    def _matrix(self, name: str) -> Floats:
+        if name == "match":
+            return self.similarity
+        if name == "lemma":
+            return self.same_lemma * 1.0
+        return self.wordnet if name == "wordnet" else self.cosines(name)
 
     def each(self, matrices: Floats) -> Iterator[Floats]:
         """Each pair's matrix without its padding."""

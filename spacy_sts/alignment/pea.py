@@ -1,14 +1,10 @@
 """Phrase Entity Alignment, as Sowmya et al. (2017) define it."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
-
 import numpy as np
 
 from spacy_sts.alignment.grid import Grid, Side
 from spacy_sts.alignment.semantic import WordRows, semantic_similarity
 from spacy_sts.arrays import Floats, Ints, expand_ranges
-from spacy_sts.text.passage import Passage
 
 Link = tuple[int, int, float]
 
@@ -35,18 +31,6 @@ def pea_score(matrix: Floats) -> float:
     return sum([value for _, _, value in greedy_links(matrix)]) / max(*matrix.shape, 1)
 
 
-def phrase_words(passages: Sequence[Passage]) -> tuple[Ints, Ints, Ints]:
-    """Each passage's number of phrases; then every phrase's first word and number of words."""
-    edges = [
-        bisect_left(passage.words.tokens, edge)
-        for passage in passages
-        for phrase in passage.phrases
-        for edge in phrase
-    ]
-    starts, ends = np.array(edges, dtype=np.int64).reshape(-1, 2).T
-    return np.array([len(passage.phrases) for passage in passages]), starts, ends - starts
-
-
 def _gather(side: Side, pairs: Ints, starts: Ints, sizes: Ints) -> tuple[Ints, WordRows]:
     steps = np.arange(max(sizes.max(), 1))
     mask = steps < sizes[:, None]
@@ -57,8 +41,8 @@ def _gather(side: Side, pairs: Ints, starts: Ints, sizes: Ints) -> tuple[Ints, W
 
 def phrase_matrices(grid: Grid) -> list[Floats]:
     """For each pair, the semantic similarity of every phrase of a to every phrase of b."""
-    counts_a, starts_a, sizes_a = phrase_words(grid.a.passages)
-    counts_b, starts_b, sizes_b = phrase_words(grid.b.passages)
+    counts_a, starts_a, sizes_a = grid.a.phrases
+    counts_b, starts_b, sizes_b = grid.b.phrases
     pair_of_a = np.repeat(np.arange(len(counts_a)), counts_a)
     ends_b = np.cumsum(counts_b)
     in_a, in_b = expand_ranges((ends_b - counts_b)[pair_of_a], ends_b[pair_of_a])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, Ints, Mask, ratio
+from spacy_sts.arrays import Floats, Ints, Mask, ratio, row_maxima
 
 SEMANTIC_CUTOFF = 0.2
 
@@ -17,16 +17,16 @@ class WordRows(NamedTuple):
     mask: Mask
 
 
-def first_occurrences(forms: Ints, mask: Mask) -> Mask:
+def _first_occurrences(forms: Ints, mask: Mask) -> Mask:
     earliest = (forms[:, :, None] == forms[:, None, :]).argmax(2)
     return np.asarray(mask & (earliest == np.arange(forms.shape[1])))
 
 
 def _entries(similarity: Floats, words: WordRows, others: WordRows) -> tuple[Floats, Floats]:
     """For each distinct word, its entry in its own text's vector and in the other's."""
-    best = similarity.max(2)
-    partner = np.take_along_axis(others.information, similarity.argmax(2), axis=1)
-    information = words.information * first_occurrences(words.forms, words.mask)
+    best, position = row_maxima(similarity)
+    partner = others.information[np.arange(len(position))[:, None], position]
+    information = words.information * _first_occurrences(words.forms, words.mask)
     return information**2, np.where(best > SEMANTIC_CUTOFF, best, 0) * information * partner
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_sts.arrays import Floats, unit, unpack_strings
+from spacy_sts.encoders.products import one_blas_thread, product
 from spacy_sts.encoders.protocol import Embedding, split_embeddings
 from spacy_sts.lexicon.spelling import correct
 
@@ -17,22 +18,12 @@ LONGEST_WORD = 40
 # The outputs are principal components, so the first few serve as a word's vector in context.
 _WINDOW_WIDTH = 96
 _TEXTS_AT_ONCE = 64
-_BLOCK_ROWS = 64
 
 
 def input_names(word: str) -> list[str]:
     """The network's inputs for a word: the whole word, then its letter trigrams."""
     marked = f"#{word}#"
     return [f"={word}", *(marked[i : i + 3] for i in range(len(word)))]
-
-
-def _product(rows: Floats, matrix: Floats) -> Floats:
-    """BLAS picks its kernel by shape, so only blocks of one size give a row the same result in
-    any batch."""
-    padded = np.zeros((len(rows) + -len(rows) % _BLOCK_ROWS, len(matrix)), dtype=np.float32)
-    padded[: len(rows)] = rows
-    blocks = padded.reshape(-1, _BLOCK_ROWS, len(matrix)) @ matrix
-    return np.asarray(blocks.reshape(-1, matrix.shape[1])[: len(rows)])
 
 
 class Sent2Vec:
@@ -77,8 +68,9 @@ class Sent2Vec:
     def embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
         """The DSSM's and the CDSSM's embedding of each text, given as its lower-case words."""
         found = []
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            found += self._embed(texts[start : start + _TEXTS_AT_ONCE])
+        with one_blas_thread():
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                found += self._embed(texts[start : start + _TEXTS_AT_ONCE])
         return found
 
     def _embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
@@ -89,17 +81,17 @@ class Sent2Vec:
             [self._word(word[:LONGEST_WORD]) for text in texts for word in text], dtype=np.float32
         ).reshape(-1, self._table.shape[1])
         pooled = unit(np.array([vectors[words].sum(0) for words in extents]))
-        hidden = np.maximum(_product(pooled, layers["dssm_hidden"]), 0)
-        dssm = pooled + _product(hidden, layers["dssm_output"])
+        hidden = np.maximum(product(pooled, layers["dssm_hidden"]), 0)
+        dssm = pooled + product(hidden, layers["dssm_output"])
 
-        narrow = _product(vectors, layers["cdssm_narrow"])
+        narrow = product(vectors, layers["cdssm_narrow"])
         before, after = np.roll(narrow, 1, axis=0), np.roll(narrow, -1, axis=0)
         before[(ends - lengths)[lengths > 0]] = after[ends[lengths > 0] - 1] = 0
-        local = np.tanh(_product(np.hstack([before, narrow, after]), layers["cdssm_convolution"]))
+        local = np.tanh(product(np.hstack([before, narrow, after]), layers["cdssm_convolution"]))
         largest = np.array([local[words].max(0, initial=-1) for words in extents])
-        cdssm = _product(largest, layers["cdssm_output"]) + layers["cdssm_bias"]
+        cdssm = product(largest, layers["cdssm_output"]) + layers["cdssm_bias"]
         cdssm[lengths == 0] = 0
-        in_context = _product(local, self._window_output)
+        in_context = product(local, self._window_output)
         both = (
             split_embeddings(dssm, vectors, extents),
             split_embeddings(cdssm, in_context, extents),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Side
+from spacy_sts.alignment.grid import Grid, Matches, Side
 from spacy_sts.arrays import Floats, ratio
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.structure import Role
@@ -23,32 +23,36 @@ _CLASSES = {
 }
 ROLES = {"predicate": Role.PREDICATE, "agent": Role.AGENT, "patient": Role.PATIENT}
 
-Measure = Callable[[Floats, Side, Side], list[Floats]]
+Measure = Callable[[Matches, Side, Side], list[Floats]]
 
 
 def two_sided(prefix: str, measures: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"{prefix}_{measure}_{end}" for measure in measures for end in ("min", "max"))
 
 
-def both_ways(grid: Grid, similarity: Floats, measure: Measure) -> Floats:
-    sides = [measure(similarity, grid.a, grid.b), measure(similarity.mT, grid.b, grid.a)]
-    return np.sort(sides, axis=0).T.reshape(len(similarity), -1)
+def _smaller_and_larger(a: list[Floats], b: list[Floats]) -> Floats:
+    return np.array([np.minimum(a, b), np.maximum(a, b)]).T.reshape(len(a[0]), -1)
+
+
+def both_ways(grid: Grid, name: str, measure: Measure) -> Floats:
+    from_a, from_b = grid.matches(name)
+    return _smaller_and_larger(measure(from_a, grid.a, grid.b), measure(from_b, grid.b, grid.a))
 
 
 def weights(side: Side) -> Floats:
     """The DSSM's learned weight of each word; without a DSSM, all words count alike."""
     if DSSM not in side.passages[0].embeddings:
         return side.mask.astype(float)
-    return side.masses(DSSM)
+    return side.vectors(DSSM).masses
 
 
 COVERAGE = ("mean", "worst", "missing", "close", "order")
 
 
-def coverage(similarity: Floats, side: Side, other: Side) -> list[Floats]:
+def coverage(matches: Matches, side: Side, other: Side) -> list[Floats]:
     """The mean best match; the largest and the summed shortfall; the share of close matches;
     and the share of neighbours whose matches are neighbours too."""
-    best, partner, weight = similarity.max(2).clip(0), similarity.argmax(2), weights(side)
+    best, partner, weight = matches.best, matches.partner, weights(side)
     total, shortfall = weight.sum(1), weight * (1 - best)
     in_step = (np.diff(partner) == 1) * best[:, 1:] * best[:, :-1]
     return [
@@ -63,9 +67,9 @@ def coverage(similarity: Floats, side: Side, other: Side) -> list[Floats]:
 RARITY = ("rare_mean", "rare_missing")
 
 
-def rarity(similarity: Floats, side: Side, other: Side) -> list[Floats]:
+def rarity(matches: Matches, side: Side, other: Side) -> list[Floats]:
     """The mean best match and the summed shortfall, with words weighted by rarity."""
-    matched = (side.importance * similarity.max(2).clip(0)).sum(1)
+    matched = (side.importance * matches.best).sum(1)
     total = side.importance.sum(1)
     return [ratio(matched, total), np.log1p((total - matched).clip(0))]
 
@@ -73,10 +77,10 @@ def rarity(similarity: Floats, side: Side, other: Side) -> list[Floats]:
 PARTS = (*_CLASSES, *ROLES, "context")
 
 
-def parts(similarity: Floats, side: Side, other: Side) -> list[Floats]:
+def parts(matches: Matches, side: Side, other: Side) -> list[Floats]:
     """The summed shortfall by word class and by role; and the mean match of a word together
     with the word that it depends on."""
-    best, partner, weight = similarity.max(2).clip(0), similarity.argmax(2), weights(side)
+    (similarity, best, partner), weight = matches, weights(side)
     shortfall = (weight * (1 - best)).clip(0)
     groups = [side.kinds == kind for kind in _CLASSES.values()]
     groups += [side.roles == role for role in ROLES.values()]
@@ -90,5 +94,6 @@ def parts(similarity: Floats, side: Side, other: Side) -> list[Floats]:
 SIZES = ("words", "weight")
 
 
-def sizes(similarity: Floats, side: Side, other: Side) -> list[Floats]:
-    return [np.log1p(side.lengths), np.log1p(weights(side).sum(1))]
+def sizes(grid: Grid) -> Floats:
+    a, b = ([np.log1p(side.lengths), np.log1p(weights(side).sum(1))] for side in (grid.a, grid.b))
+    return _smaller_and_larger(a, b)

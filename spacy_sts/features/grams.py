@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats, Ints, expand_ranges, ratio
-from spacy_sts.text.passage import Passage
 
 CHARACTER_NAMES = tuple(f"char_{n}gram" for n in (2, 3, 4))
 WORD_NAMES = tuple(f"word_{n}gram" for n in (1, 2, 3))
@@ -41,27 +39,25 @@ def _jaccards(items: Ints, lengths: Ints, sizes: Sequence[int]) -> Floats:
     return ratio(both, either).reshape(pairs, -1)
 
 
-def _passages(grid: Grid) -> list[Passage]:
-    return [*grid.a.passages, *grid.b.passages]
-
-
-def _word_jaccards(grid: Grid, items: Ints) -> Floats:
+def _word_jaccards(grid: Grid, in_a: Ints, in_b: Ints) -> Floats:
+    items = np.concatenate([in_a[grid.a.mask], in_b[grid.b.mask]])
     return _jaccards(items, np.concatenate([grid.a.lengths, grid.b.lengths]), (1, 2, 3))
 
 
 def character_grams(grid: Grid) -> Floats:
     """Over the words joined by single spaces."""
-    texts = [" ".join([word.form for word in passage.words.items]) for passage in _passages(grid)]
+    texts = [" ".join(passage.words.forms) for passage in (*grid.a.passages, *grid.b.passages)]
     characters = np.frombuffer("".join(texts).encode("utf-32-le"), dtype="<u4")
     return _jaccards(characters, np.array(list(map(len, texts))), (2, 3, 4))
 
 
 def word_grams(grid: Grid) -> Floats:
-    return _word_jaccards(grid, np.concatenate([s.forms[s.mask] for s in (grid.a, grid.b)]))
+    return _word_jaccards(grid, grid.a.forms, grid.b.forms)
 
 
 def tag_and_lemma_grams(grid: Grid) -> Floats:
     """Of the words' Penn tags, and of their WordNet lemmas."""
-    tags = [hash_string(p.annotation.tags[i]) for p in _passages(grid) for i in p.words.tokens]
-    lemmas = np.concatenate([side.lemmas[side.mask] for side in (grid.a, grid.b)])
-    return np.hstack([_word_jaccards(grid, items) for items in (np.array(tags, np.uint64), lemmas)])
+    a, b = grid.a, grid.b
+    return np.hstack(
+        [_word_jaccards(grid, a.tags, b.tags), _word_jaccards(grid, a.lemmas, b.lemmas)]
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spacy_sts.alignment.grid import Grid, Side
-from spacy_sts.alignment.pea import pea_score, phrase_words
+from spacy_sts.alignment.pea import pea_score
 from spacy_sts.arrays import Floats, ratio
 from spacy_sts.features.coverage import ROLES, weights
 from spacy_sts.text.structure import Role
@@ -16,7 +16,7 @@ GROUPS = ("leftover", *(f"same_{role}" for role in _ROLES), "crossed_roles", "ph
 
 def _memberships(side: Side, unmatched: Floats) -> Floats:
     """Pair by group by word: the leftover, each role, then each phrase."""
-    counts, starts, sizes = phrase_words(side.passages)
+    counts, starts, sizes = side.phrases
     words = np.arange(side.mask.shape[1])
     phrases = np.zeros((len(counts), counts.max(), len(words)))
     inside = (words >= starts[:, None]) & (words < (starts + sizes)[:, None])
@@ -26,8 +26,8 @@ def _memberships(side: Side, unmatched: Floats) -> Floats:
 
 
 def _lengths(side: Side, groups: Floats, name: str) -> Floats:
-    squares: Floats = (groups @ side.cosines(side, name) * groups).sum(2)
-    return np.sqrt(squares.clip(0))
+    squares = (groups @ side.cosines(side, name) * groups).sum(2)
+    return np.asarray(np.sqrt(squares.clip(0)))
 
 
 def group_cosines(grid: Grid, name: str) -> Floats:

@@ -1,14 +1,12 @@
 """The papers' features that compare words as they are written."""
 
 import math
-from collections import Counter
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats, ratio
-from spacy_sts.text.passage import Passage
 
 SET_NAMES = (
     "size_a", "size_b", "only_a", "only_a_ratio", "only_b", "only_b_ratio", "shared", "union",
@@ -18,41 +16,31 @@ SET_NAMES = (
 _UNSHARED_IDF = math.log(3 / 2) + 1
 
 
-def _share(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
-
-
-def _forms(passage: Passage) -> list[str]:
-    return [word.form for word in passage.words.items]
-
-
 def set_features(grid: Grid) -> Floats:
     """Counts of distinct words, from 0 up; the ratios are |A-B| / |B| and |B-A| / |A|."""
-    rows = []
-    for pair in grid.pairs:
-        a, b = (set(_forms(passage)) for passage in pair)
-        shared = len(a & b)
-        only_a, only_b = len(a) - shared, len(b) - shared
-        ratios = _share(only_a, len(b)), _share(only_b, len(a))
-        rows.append((len(a), len(b), only_a, ratios[0], only_b, ratios[1], shared, len(a) + only_b))
-    return np.array(rows, dtype=float)
+    a, b = (np.count_nonzero(side.counts, axis=1) for side in (grid.a, grid.b))
+    shared = np.count_nonzero(grid.a.counts * grid.same_form.any(2), axis=1)
+    only_a, only_b = a - shared, b - shared
+    return np.column_stack(
+        [a, b, only_a, ratio(only_a, b), only_b, ratio(only_b, a), shared, a + only_b]
+    )
 
 
 def longest_common_subsequence(grid: Grid) -> Floats:
     """Its length in words over the shorter text's, from 0 to 1."""
-    lengths = [LCSseq.similarity(_forms(a), _forms(b)) for a, b in grid.pairs]
+    lengths = [LCSseq.similarity(a.words.forms, b.words.forms) for a, b in grid.pairs]
     return ratio(np.array(lengths), np.minimum(grid.a.lengths, grid.b.lengths))
-
-
-def _tfidf_length(counts: Counter[str], other: Counter[str]) -> float:
-    return math.hypot(*[n if word in other else n * _UNSHARED_IDF for word, n in counts.items()])
 
 
 def tfidf(grid: Grid) -> Floats:
     """The cosine, from 0 to 1, without words of one letter."""
-    values = []
-    for pair in grid.pairs:
-        a, b = (Counter([form for form in _forms(p) if len(form) > 1]) for p in pair)
-        product = sum([a[word] * b[word] for word in a.keys() & b.keys()])
-        values.append(min(_share(product, _tfidf_length(a, b) * _tfidf_length(b, a)), 1))
-    return np.array(values, dtype=float)
+    a, b = (side.counts * (side.letters > 1) for side in (grid.a, grid.b))
+    a_in_b, b_in_a = (
+        np.einsum("pij,pj->pi", grid.same_form, b),
+        np.einsum("pij,pi->pj", grid.same_form, a),
+    )
+    length_a, length_b = (
+        np.linalg.norm(own * np.where(other > 0, 1, _UNSHARED_IDF), axis=1)
+        for own, other in ((a, a_in_b), (b, b_in_a))
+    )
+    return np.minimum(ratio((a * a_in_b).sum(1), length_a * length_b), 1)

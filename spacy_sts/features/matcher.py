@@ -3,9 +3,11 @@
 ``training/build_matchers.py`` defines and trains the network; this module feeds it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Side
+from spacy_sts.alignment.grid import Grid, Matches, Side
 from spacy_sts.arrays import Floats
 from spacy_sts.features.conflicts import conflicts
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
@@ -16,12 +18,13 @@ MATCHER_NAMES = {"matcher_lite": DSSM, "matcher_base": ENCODER}
 _ONE_HOT = np.eye(8, dtype=np.float32)
 
 
-def _word_inputs(side: Side, other: Side, matrices: list[Floats]) -> Floats:
+def _word_inputs(side: Side, other: Side, matches: Sequence[Matches]) -> Floats:
     """For each word: its best match by each measure, its weight and class, and its role."""
-    pairs, partner = np.arange(len(side.mask))[:, None], matrices[0].argmax(2)
-    columns = [matrix.max(2).clip(0) for matrix in matrices]
+    # Padding holds zero, so a word whose similarities are all below that must not choose by them.
+    pairs, partner = np.arange(len(side.mask))[:, None], matches[0].partner * (matches[0].best > 0)
+    columns = [found.best for found in matches]
     columns += [
-        np.log1p(side.masses(DSSM)),
+        np.log1p(side.vectors(DSSM).masses),
         side.importance,
         side.negated,
         side.negated != other.negated[pairs, partner],
@@ -35,22 +38,24 @@ def _word_inputs(side: Side, other: Side, matrices: list[Floats]) -> Floats:
 def matcher_inputs(grid: Grid, embedding: str) -> dict[str, Floats]:
     """The network's inputs, with the word and sentence vectors of the given embedding."""
     embeddings = [DSSM, CDSSM, *([ENCODER] if embedding == ENCODER else [])]
-    attended = grid.cosines(embedding) if embedding == ENCODER else grid.similarity
-    # Similarities below zero count as zero, which is also what padding holds.
-    matrices = [attended.clip(0), grid.similarity, grid.same_lemma * 1.0, grid.wordnet]
-    matrices += [grid.cosines(name) for name in embeddings[:2]]
-    cosines = [np.vecdot(grid.a.sentences(name), grid.b.sentences(name)) for name in embeddings]
+    measures = [
+        ENCODER if embedding == ENCODER else "match",
+        "match",
+        "lemma",
+        "wordnet",
+        DSSM,
+        CDSSM,
+    ]
+    from_a, from_b = zip(*map(grid.matches, measures), strict=True)
     inputs = {
-        "similarity": attended,
-        "cosines": np.column_stack(cosines),
+        "similarity": from_a[0].similarity,
+        "cosines": np.column_stack([grid.sentence_cosines(name) for name in embeddings]),
         "conflicts": conflicts(grid),
     }
-    for key, side, other, seen in (
-        ("a", grid.a, grid.b, matrices),
-        ("b", grid.b, grid.a, [matrix.mT for matrix in matrices]),
-    ):
-        inputs[f"vectors_{key}"], inputs[f"scales_{key}"] = side.vectors(embedding)
-        inputs[f"words_{key}"] = _word_inputs(side, other, seen)
+    for key, side, other, matches in (("a", grid.a, grid.b, from_a), ("b", grid.b, grid.a, from_b)):
+        vectors = side.vectors(embedding)
+        inputs[f"vectors_{key}"], inputs[f"scales_{key}"] = vectors.words, vectors.scales
+        inputs[f"words_{key}"] = _word_inputs(side, other, matches)
         inputs[f"mask_{key}"] = side.mask * 1.0
-        inputs[f"sentence_{key}"] = side.sentences(embedding)
+        inputs[f"sentence_{key}"] = vectors.sentences
     return {name: values.astype(np.float32, copy=False) for name, values in inputs.items()}

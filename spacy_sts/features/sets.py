@@ -8,8 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from spacy_sts.alignment.grid import Grid
 from spacy_sts.arrays import Floats
 from spacy_sts.errors import InputError
@@ -44,24 +42,16 @@ _LITE = _NEEDS[DSSM]
 
 def _cosine(name: str) -> Family:
     def compute(grid: Grid) -> Floats:
-        return np.asarray(np.vecdot(grid.a.sentences(name), grid.b.sentences(name)).clip(-1, 1))
+        return grid.sentence_cosines(name).clip(-1, 1)
 
     return Family((name,), compute, _NEEDS[name])
-
-
-def _matrix(grid: Grid, prefix: str) -> Floats:
-    if prefix in _NEEDS:
-        return grid.cosines(prefix)
-    if prefix == "lemma":
-        return grid.same_lemma * 1.0
-    return grid.wordnet if prefix == "wordnet" else grid.similarity
 
 
 def _two_sided(
     prefix: str, names: tuple[str, ...], measure: coverage.Measure, needs: tuple[str, ...]
 ) -> Family:
     def compute(grid: Grid) -> Floats:
-        return coverage.both_ways(grid, _matrix(grid, prefix), measure)
+        return coverage.both_ways(grid, prefix, measure)
 
     return Family(coverage.two_sided(prefix, names), compute, needs)
 
@@ -100,7 +90,7 @@ _ALIGNED = (
     _two_sided(CDSSM, coverage.COVERAGE, coverage.coverage, _LITE),
     _two_sided("lemma", coverage.RARITY, coverage.rarity, (ENGLISH,)),
     _two_sided("wordnet", coverage.RARITY, coverage.rarity, (ENGLISH,)),
-    _two_sided("size", coverage.SIZES, coverage.sizes, _LITE),
+    Family(coverage.two_sided("size", coverage.SIZES), coverage.sizes, _LITE),
     _groups(DSSM),
     Family(conflicts.CONFLICT_NAMES, conflicts.conflicts, _LITE),
     Family(conflicts.COUNT_NAMES, conflicts.count_differences, (ENGLISH,)),

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
+from spacy_sts.alignment.conflicts import look_up_opposites
 from spacy_sts.errors import PipelineError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
@@ -112,6 +113,8 @@ class AnalysingComponent(Component):
         attrs = {OURS: True, "model": self.fingerprint}
         for doc, analysis in zip(docs, self.extractor.analyser.analyse(docs), strict=True):
             whole = analysis.whole
+            if whole and whole.english:
+                look_up_opposites(whole)
             _write_phrases(doc, whole.phrases if whole else find_phrases(read_annotation(doc)))
             doc.spans[MODEL_KEY] = SpanGroup(doc, name=MODEL_KEY, attrs=attrs)
 

@@ -164,7 +164,7 @@ class Analyser:
         self, drafts: list[_Draft], encoded: list[Embedding] | None = None
     ) -> list[Passage]:
         embeddings: list[dict[str, Embedding]] = [{} for _ in drafts]
-        if self._sent2vec is not None:
+        if self._sent2vec is not None and drafts:
             lowers = [[word.lower for word in words.items] for _, _, words in drafts]
             for found, both in zip(embeddings, self._sent2vec.embed(lowers), strict=True):
                 found[DSSM], found[CDSSM] = both

@@ -26,16 +26,18 @@ UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\
 _PIECE = re.compile(f"[{UNSPACED_SCRIPTS}]|[^\\s{UNSPACED_SCRIPTS}]+")
 _LONGEST_CACHED_TOKEN = 64
 _ENTRY_SLOTS = 8
-_RECORD = struct.Struct(f"<QQdd{_ENTRY_SLOTS}iq")
+_RECORD = struct.Struct(f"<QQQdd{_ENTRY_SLOTS}iii")
 
 WORD_RECORD = np.dtype(
     [
         ("form", "<u8"),
         ("lemma", "<u8"),
+        ("tag", "<u8"),
         ("information", "<f8"),
         ("importance", "<f8"),
         ("entries", "<i4", _ENTRY_SLOTS),
-        ("kind", "<i8"),
+        ("kind", "<i4"),
+        ("letters", "<i4"),
     ]
 )
 
@@ -76,6 +78,7 @@ class Words:
     """Tokens without a letter or digit are no words; a token with spaces in it is several."""
 
     items: tuple[Word, ...]
+    forms: tuple[str, ...]
     tokens: tuple[int, ...]
     """The position of each word's token, in rising order."""
     characters: tuple[Range, ...]
@@ -118,8 +121,8 @@ def _word(form: str, tag: str, settings: Preprocessing, english: bool) -> Word:
         entries = wordnet().entries(lower)
     form = lower if settings.lowercase else form
     slots = (entries + [-1] * _ENTRY_SLOTS)[:_ENTRY_SLOTS]
-    keys = hash_string(form), hash_string(lemma)
-    record = _RECORD.pack(*keys, information, importance, *slots, kind)
+    keys = hash_string(form), hash_string(lemma), hash_string(tag)
+    record = _RECORD.pack(*keys, information, importance, *slots, kind, len(form))
     return Word(form, lower, lemma, kind, importance, record)
 
 
@@ -152,4 +155,5 @@ def read_words(annotation: Annotation, settings: Preprocessing, *, english: bool
             characters.append((offset + start, offset + min(end, len(written))))
         offset += len(written) + annotation.spaces[position]
     records = b"".join([word.record for word in items])
-    return Words(tuple(items), tuple(tokens), tuple(characters), records)
+    forms = tuple([word.form for word in items])
+    return Words(tuple(items), forms, tuple(tokens), tuple(characters), records)

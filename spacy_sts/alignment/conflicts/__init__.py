@@ -1,5 +1,7 @@
 """Conflicts between two texts that otherwise say much the same."""
 
+from itertools import compress
+
 from spacy_sts.alignment.conflicts.antonyms import (
     Opposition,
     antonym_clash,
@@ -10,11 +12,12 @@ from spacy_sts.alignment.conflicts.links import Clash, Links
 from spacy_sts.alignment.conflicts.names import name_clashes
 from spacy_sts.alignment.conflicts.negations import settle_negations
 from spacy_sts.alignment.conflicts.numbers import digit_clashes, number_clashes
+from spacy_sts.alignment.conflicts.opposites import poles
 from spacy_sts.alignment.conflicts.roles import role_clashes
 from spacy_sts.arrays import Floats
 from spacy_sts.text.passage import Passage
 
-__all__ = ["KINDS", "Clash", "find_clashes", "unchecked_kinds"]
+__all__ = ["KINDS", "Clash", "find_clashes", "look_up_opposites", "unchecked_kinds"]
 
 KINDS = ("negation", "number", "antonym", "role", "name")
 # Texts this short, such as "Monday" and "Friday", can conflict with nothing in common.
@@ -27,6 +30,13 @@ def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
         digits = a.structure.numbers and b.structure.numbers
         return tuple([kind for kind in KINDS if not (digits and kind == "number")])
     return () if all(text.annotation.parsed or not text.words for text in (a, b)) else ("role",)
+
+
+def look_up_opposites(passage: Passage) -> None:
+    """Fill the cache for this text's words, which is most of what a first comparison costs."""
+    terms = passage.structure.terms
+    for word in compress(terms.lowers, terms.content):
+        poles(word)
 
 
 def _reverses(links: Links, oppositions: list[Opposition]) -> bool:

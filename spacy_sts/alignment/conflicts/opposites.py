@@ -16,6 +16,7 @@ _PREFIX_POLES = [
     for pair in word_lists.OPPOSED_PREFIXES
     for sign, prefix in zip("+-", pair, strict=True)
 ]
+_ANY_PREFIX = (*word_lists.NEGATIVE_PREFIXES, *(prefix for prefix, _ in _PREFIX_POLES))
 
 
 class Poles(NamedTuple):
@@ -52,10 +53,12 @@ def _negated_stems(lemma: str) -> dict[str, int]:
 
 
 def _affix_poles(lemma: str) -> dict[str, int]:
-    poles = {f"+={lemma}": 0, **_negated_stems(lemma)}
-    for prefix, pole in _PREFIX_POLES:
-        if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)):
-            poles[f"{pole}={stem}"] = 0
+    poles = {f"+={lemma}": 0}
+    if lemma.startswith(_ANY_PREFIX):
+        poles |= _negated_stems(lemma)
+        for prefix, pole in _PREFIX_POLES:
+            if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)):
+                poles[f"{pole}={stem}"] = 0
     if lemma.endswith(("ful", "less")):
         stem = lemma.removesuffix("ful").removesuffix("less")
         poles[f"{'+' if lemma.endswith('ful') else '-'}ful={stem}"] = 0
