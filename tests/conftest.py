@@ -6,6 +6,16 @@ import pytest
 import spacy_sts
 
 
+@pytest.fixture(scope="session", autouse=True)
+def child_processes_without_torch(tmp_path_factory):
+    """They must work without it, and Thinc would spend seconds importing it in each."""
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "sitecustomize.py").write_text("import sys; sys.modules['torch'] = None")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public data sets that training/fetch_data.py downloads."""

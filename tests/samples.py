@@ -42,16 +42,16 @@ def texts_of(pairs=PAIRS):
 
 
 def run_script(folder, code, *arguments, env=None):
-    """Run code as a user's script, without PyTorch, and return the JSON that it prints last."""
+    """Run code as a user's script, and return the JSON that it prints last."""
     script = Path(folder) / "script.py"
-    script.write_text(f"import json, sys\nsys.modules['torch'] = None\n{code}", encoding="utf-8")
-    paths = os.pathsep.join([str(Path(__file__).parent), str(Path(spacy_sts.__file__).parents[1])])
+    script.write_text(f"import json, sys\n{code}", encoding="utf-8")
+    paths = [Path(__file__).parent, Path(spacy_sts.__file__).parents[1], os.environ["PYTHONPATH"]]
     done = subprocess.run(
         [sys.executable, script, *map(str, arguments)],
         capture_output=True,
         text=True,
         timeout=240,
-        env=os.environ | {"PYTHONPATH": paths} | (env or {}),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))} | (env or {}),
     )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout.splitlines()[-1])

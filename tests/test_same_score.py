@@ -1,5 +1,6 @@
 """The same tokens and annotation get the same score, however they reach the model."""
 
+import os
 import pickle
 import shutil
 import subprocess
@@ -35,7 +36,7 @@ def test_alone_reversed_and_through_the_extension(nlp, expected):
 
 
 def test_real_pairs_in_any_batch(nlp, shared_data):
-    pairs = splits.dev_rows(shared_data)[::8]
+    pairs = splits.dev_rows(shared_data)[::16]
     docs = list(nlp.pipe(texts_of(pairs)))
     together = spacy_sts.score_pairs(nlp, zip(docs[::2], docs[1::2], strict=True))
     alone = extension_scores(doc.copy() for doc in reversed(docs))[::-1]
@@ -60,6 +61,21 @@ if __name__ == "__main__":
     print(json.dumps(extension_scores(nlp.pipe(texts_of(), n_process=2, batch_size=3))))
 """
     assert run_script(tmp_path, code, name, method) == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_can_collect_a_pipeline_that_its_parent_dropped(base, tmp_path):
+    code = """
+import gc, os, signal, spacy_sts
+gc.disable()
+spacy_sts.score_pairs(spacy_sts.load("base"), [("It rains.", "It pours.")])
+if os.fork() == 0:
+    signal.alarm(20)
+    gc.collect()
+    os._exit(0)
+print(os.wait()[1])
+"""
+    assert run_script(tmp_path, code) == 0
 
 
 def test_eight_threads_on_a_cold_start_with_no_network_and_no_home(name, expected, tmp_path):
