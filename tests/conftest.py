@@ -10,7 +10,7 @@ import spacy_sts
 def child_processes_without_torch(tmp_path_factory):
     """They must work without it, and Thinc would spend seconds importing it in each."""
     folder = tmp_path_factory.mktemp("site")
-    (folder / "sitecustomize.py").write_text("import sys; sys.modules['torch'] = None")
+    (folder / "torch.py").write_text("raise ModuleNotFoundError('hidden from this process')")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
         yield

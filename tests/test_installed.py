@@ -1,6 +1,7 @@
 """What an install must give, with no other download."""
 
 import subprocess
+import sys
 import sysconfig
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from samples import PAIRS, labelled_pairs
 
 import spacy_sts
+from spacy_sts.index.neighbours import MOST_EXACT
 
 
 def test_the_command_scores_a_pair():
@@ -27,3 +29,15 @@ def test_explaining_searching_and_training_have_their_files(lite):
     [match] = spacy_sts.Index(lite, [b for _, b in PAIRS]).search(PAIRS[1][0], top_k=1)
     assert match.id == 1
     assert spacy_sts.train(lite, labelled_pairs()).validation.pearson > 0.8
+
+
+def test_a_large_index_is_searched_by_a_process_that_has_scored_nothing():
+    """USearch is then imported before ONNX Runtime, and their C++ runtimes must not clash."""
+    program = f"""
+import spacy_sts
+texts = [f"Item {{n}}" for n in range({MOST_EXACT})] + ["A man plays the guitar."]
+[match] = spacy_sts.Index(spacy_sts.load(), texts).search("Someone plays a guitar.", top_k=1)
+print(match.id)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, f"{MOST_EXACT}\n")

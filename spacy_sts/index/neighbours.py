@@ -1,6 +1,9 @@
 """The nearest vectors by cosine. One thread does all the work, so results are repeatable."""
 
+import ctypes
+import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +21,17 @@ _EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
 class Neighbour(NamedTuple):
     row: int
     cosine: float
+
+
+@cache
+def _usearch() -> Any:
+    if sys.platform == "linux":
+        # USearch's wheel holds its own libstdc++, which shares state with the system's and crashes
+        # ONNX Runtime. With the system's symbols made global, there is one library.
+        ctypes.CDLL("libstdc++.so.6", ctypes.RTLD_GLOBAL)
+    import usearch.index
+
+    return usearch.index
 
 
 def cosines(ours: Vectors, theirs: Vectors) -> Floats:
@@ -39,10 +53,8 @@ def nearest(vectors: Vectors, query: Vectors, count: int) -> list[int]:
     """The exact answer for one query."""
     if len(vectors) <= max(MOST_EXACT, count) or not query.any():
         return _best(cosines(query[None], vectors[: max(MOST_EXACT, count)])[0], count)
-    from usearch.index import search
-
     # Its kernels take the cosine of 8-bit vectors in place, where NumPy would first widen them all.
-    found = search(vectors, query, count, exact=True, threads=1)
+    found = _usearch().search(vectors, query, count, exact=True, threads=1)
     rows: list[int] = found.keys.tolist()
     return rows
 
@@ -60,9 +72,8 @@ class GrowingSet:
         rows = [row for row in rows if self._vectors[row].any()]
         self._rows += rows
         if self._graph is None and len(self._rows) > MOST_EXACT:
-            from usearch.index import Index
-
-            self._graph = Index(ndim=self._vectors.shape[1], metric="cos", dtype="i8", **_EFFORT)
+            width = self._vectors.shape[1]
+            self._graph = _usearch().Index(ndim=width, metric="cos", dtype="i8", **_EFFORT)
             rows = self._rows
         if self._graph is not None and rows:
             self._graph.add(np.array(rows), self._vectors[rows], threads=1)
