@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -35,10 +36,12 @@ def test_scoring_two_texts_imports_no_heavy_library():
 
 def test_ctrl_c_during_start_up_is_quiet():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "score", "--input", "-"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, **PIPES) as process:
+    # A job in a shell's background ignores Ctrl-C, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, preexec_fn=heed, **PIPES) as process:
         next(line for line in process.stderr if "numpy" in line)
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()
+        assert "Traceback" not in process.communicate()[1]
     assert process.returncode in (-signal.SIGINT, 130)
 
 
