@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
 
 import psutil
 import pytest
@@ -15,6 +14,14 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 COMMAND = [sys.executable, "-m", "spacy_sts"]
 ROW = "A man plays a guitar.,A person plays the guitar.\n"
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+@pytest.fixture(autouse=True)
+def children_heed_ctrl_c():
+    """A job in a shell's background ignores Ctrl-C, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def wait_until(condition):
@@ -36,9 +43,7 @@ def test_scoring_two_texts_imports_no_heavy_library():
 
 def test_ctrl_c_during_start_up_is_quiet():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "score", "--input", "-"]
-    # A job in a shell's background ignores Ctrl-C, and its children would inherit that.
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, preexec_fn=heed, **PIPES) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, **PIPES) as process:
         next(line for line in process.stderr if "numpy" in line)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1]
