@@ -16,8 +16,10 @@ _BLOCK = 256
 _ROUNDS = (0, 2, 6, 14, 24)
 _MOST_CANDIDATES = _ROUNDS[-1]
 # Further leaders are tried after a score this near the bar, or while vectors stay this close.
-_NEAR_MISS = 0.75
+_NEAR_MISS = 0.5
 _CLOSE_COSINE = 0.85
+# A leader this much further than the nearest almost never matches when the nearest two did not.
+_MARGIN = 0.1
 
 
 class Verdict(NamedTuple):
@@ -27,6 +29,11 @@ class Verdict(NamedTuple):
 
 Judge = Callable[[Sequence[tuple[int, int]]], list[Verdict]]
 """From pairs of rows to whether they are duplicates."""
+
+
+def _worthwhile(near: list[Neighbour]) -> list[Neighbour]:
+    first, rest = near[: _ROUNDS[1]], near[_ROUNDS[1] :]
+    return first + [n for n in rest if n.cosine >= min(first[0].cosine - _MARGIN, _CLOSE_COSINE)]
 
 
 class Grouping:
@@ -69,9 +76,13 @@ class Grouping:
                 fresh.append(position)
         self._leaders.add([rows[position] for position in fresh])
 
-    def _try_leaders(self, candidates: dict[int, list[Neighbour]]) -> dict[int, float]:
+    def _try_leaders(self, nearest: dict[int, list[Neighbour]]) -> dict[int, float]:
         """Place the rows that match. For the others, the least cosine that is worth a try."""
-        reach = dict.fromkeys(candidates, -1.0)
+        candidates = {row: _worthwhile(near) for row, near in nearest.items()}
+        reach = {
+            row: min(near[-1].cosine, _CLOSE_COSINE) if len(near) < len(nearest[row]) else -1.0
+            for row, near in candidates.items()
+        }
         for start, end in pairwise(_ROUNDS):
             candidates = {row: near for row, near in candidates.items() if len(near) > start}
             pairs = [(n.row, row) for row, near in candidates.items() for n in near[start:end]]
