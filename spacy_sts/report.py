@@ -10,13 +10,11 @@ from spacy.language import Language
 from spacy_sts.alignment.explanation.results import Explanation
 from spacy_sts.alignment.rendering.page import render
 from spacy_sts.arrays import Floats, Mask, ratio
-from spacy_sts.batches import checked, gold_scores
-from spacy_sts.errors import InputError
 from spacy_sts.explaining import explain_pairs
 from spacy_sts.model.metrics import Evaluation, measure
 from spacy_sts.pairs import Pair
 from spacy_sts.pipeline.lookup import sts_of
-from spacy_sts.scoring import score_pairs
+from spacy_sts.scoring import score_pairs, with_gold
 
 _WORST_ERRORS = 10
 _DOTS_PER_POINT = 10
@@ -77,18 +75,13 @@ def find_thresholds(scores: Floats, same: Mask) -> Thresholds:
 
 
 def _section(nlp: Language, name: str, pairs: Sequence[Pair]) -> _Section:
-    listed = list(checked(pairs))
-    labels = gold_scores(listed)
-    labelled = [pair for pair, label in zip(listed, labels, strict=True) if label is not None]
-    if not labelled:
-        raise InputError(f"None of the {len(listed)} pairs of {name} has a gold score.")
-    gold = np.array([label for label in labels if label is not None])
+    labelled, gold, skipped = with_gold(pairs, f"pairs of {name}")
     scores = score_pairs(nlp, labelled)
     worst = np.argsort(-abs(scores - gold), kind="stable")[:_WORST_ERRORS]
     explanations = explain_pairs(nlp, [labelled[position] for position in worst])
     return _Section(
         name,
-        measure(scores, gold, skipped=len(listed) - len(labelled)),
+        measure(scores, gold, skipped=skipped),
         _dots(scores, gold),
         find_thresholds(scores, gold == gold.max()) if len(np.unique(gold)) == 2 else None,
         list(zip(gold[worst].tolist(), explanations, strict=True)),

@@ -69,6 +69,17 @@ def score_pairs(
     return np.concatenate(scores)
 
 
+def with_gold(pairs: Pairs, name: str = "pairs") -> tuple[list[CheckedPair], Floats, int]:
+    """The pairs that have a gold score, those scores, and the number of other pairs."""
+    listed = list(checked(pairs))
+    gold = gold_scores(listed)
+    labelled = [pair for pair, score in zip(listed, gold, strict=True) if score is not None]
+    if not labelled:
+        raise InputError(f"None of the {len(listed)} {name} has a gold score to compare with.")
+    labels = np.array([score for score in gold if score is not None])
+    return labelled, labels, len(listed) - len(labelled)
+
+
 def evaluate(
     nlp: Language,
     pairs: Pairs,
@@ -78,11 +89,6 @@ def evaluate(
     progress: bool = False,
 ) -> Evaluation:
     """Compare the scores with gold scores from 0 to 5. Pairs without one are skipped."""
-    listed = list(checked(pairs))
-    gold = gold_scores(listed)
-    labelled = [pair for pair, score in zip(listed, gold, strict=True) if score is not None]
-    if not labelled:
-        raise InputError(f"None of the {len(listed)} pairs has a gold score to compare with.")
-    labels = np.array([score for score in gold if score is not None])
+    labelled, gold, skipped = with_gold(pairs)
     scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
-    return measure(scores, labels, skipped=len(listed) - len(labelled))
+    return measure(scores, gold, skipped=skipped)
