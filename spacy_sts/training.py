@@ -1,6 +1,7 @@
 """Training a model on users' own pairs, or adapting one to them."""
 
 import json
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from spacy_sts.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
-from spacy_sts.errors import InputError
+from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.fitting import Examples, Learner
@@ -104,6 +105,13 @@ def _check_labels(gold: np.ndarray) -> None:
         raise InputError(
             "Every pair has the same label, and constant labels teach nothing. Include both "
             "similar and different pairs."
+        )
+    if gold.max() <= 1:
+        warnings.warn(
+            "No label is above 1 of 5, so the model will find nothing similar. If 1 means the "
+            "same, say so: scale=(0, 1), or --scale 0 1.",
+            StsWarning,
+            stacklevel=3,
         )
 
 

@@ -254,3 +254,56 @@ def test_every_command_has_help(run, command):
 def test_version(run):
     status, out, _ = run("--version")
     assert (status, out.split()[0], out.count(".")) == (0, "spacy-sts", 2)
+
+
+@pytest.mark.parametrize(
+    "command", ["evaluate --report graded.csv graded.csv", "explain a b --html graded.csv"]
+)
+def test_a_page_does_not_replace_a_data_file(run, tmp_path, command):
+    before = (tmp_path / "graded.csv").read_bytes()
+    status, _, err = run(*command.split())
+    assert status == 1 and "Will not replace graded.csv" in err
+    assert (tmp_path / "graded.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["book.xlsx", "titled.csv"])
+def test_scoring_in_place_is_refused_where_it_would_lose_something(run, tmp_path, name):
+    run("score", "--input", "pairs.csv", "--output", "book.xlsx")
+    (tmp_path / "titled.csv").write_text("March\n" + to_csv([("a", "b"), GUITAR]))
+    before = (tmp_path / name).read_bytes()
+    status, _, err = run("score", "--input", name, "--output", f"./{name}")
+    assert status == 1 and "would lose" in err
+    assert (tmp_path / name).read_bytes() == before
+
+
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize("options", [[], ["--header"], ["--no-header"]])
+def test_whole_rows_are_not_taken_for_texts(run, tmp_path, separator, options):
+    table = "Issue key,Summary,Status\nT-1,Cannot log in,Open\nT-2,Cannot log in,Open\n"
+    (tmp_path / "tickets.csv").write_text(table.replace(",", separator))
+    status, out, err = run("dedup", "tickets.csv", *options)
+    assert (status, out) == (1, "") and "--columns" in err
+    _, out, _ = run("dedup", "tickets.csv", "--columns", "summary,issue key")
+    assert [row["id"] for row in from_csv(out)] == ["T-1", "T-2"]
+
+
+def test_score_says_when_it_took_the_first_row_for_a_pair(run, tmp_path):
+    (tmp_path / "bare.csv").write_text(to_csv([GUITAR, FEES]))
+    assert "see --header" in run("score", "--input", "bare.csv")[2]
+    assert "see --header" not in run("score", "--input", "bare.csv", "--no-header")[2]
+
+
+def test_train_warns_of_unscaled_labels_and_says_how_to_load_its_folder(run, tmp_path):
+    rows = [(FEES[0], f"I see {n} of a {thing}.", n) for thing in THINGS for n in (0, 1)]
+    (tmp_path / "same.csv").write_text(to_csv([("a", "b", "is_duplicate"), *rows]))
+    command = ["train", "same.csv", "--output", "lite", "--regressor", "tree"]
+    err = run(*command)[2]
+    assert "--scale 0 1" in err and "--model ./lite" in err
+    assert "--scale" not in run(*command, "--scale", "0", "1")[2]
+
+
+def test_a_pipeline_given_as_a_model_points_to_its_model(run, lite, tmp_path):
+    lite.to_disk(tmp_path / "saved")
+    status, _, err = run("score", *GUITAR, "--model", "saved")
+    assert status == 1 and "spacy.load" in err
+    assert run("score", *GUITAR, "--model", err.split()[-1].rstrip(".")) == run("score", *GUITAR)

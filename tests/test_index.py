@@ -231,3 +231,8 @@ def test_large_sets_of_vectors_find_their_neighbours_repeatably():
     assert chosen.nearest([count], 5) == found[0][:1]
     exact = np.argsort(-neighbours.cosines(vectors[-1:], vectors[:count])[0])[:10]
     assert neighbours.nearest(vectors[:count], vectors[-1], 10) == exact.tolist()
+
+
+def test_a_whole_table_is_refused_as_texts(lite):
+    with pytest.raises(InputError, match="one column"):
+        Index(lite, np.array([TEXTS[:2], TEXTS[1:3]]))

@@ -68,7 +68,9 @@ def _score_table(options: Namespace) -> None:
     if writer.added != columns.names:
         say(f"warning: a column's name was taken, so the added ones are {', '.join(writer.added)}.")
     skipped = f"; {counted(empty, 'row')} with an empty text got no score" if empty else ""
-    say(f"scored {counted(rows - empty, 'row')}{skipped}.")
+    guessed = table.header is None and options.header is None
+    first = "; the first row counted as a pair, not a header (see --header)" if guessed else ""
+    say(f"scored {counted(rows - empty, 'row')}{skipped}{first}.")
 
 
 def declare_explain(parser: ArgumentParser) -> None:

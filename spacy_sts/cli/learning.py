@@ -14,7 +14,7 @@ from spacy_sts.errors import InputError
 from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
 from spacy_sts.loading import open_pipeline
 from spacy_sts.model.metrics import Evaluation
-from spacy_sts.model.model import MODEL_FORMAT, Model, open_model
+from spacy_sts.model.model import MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
 from spacy_sts.model.regressors import REGRESSORS
 from spacy_sts.pairs import Pair, check_scale, read_pairs, to_five_point
 from spacy_sts.pipeline.lookup import sts_of
@@ -145,7 +145,9 @@ def _train(options: Namespace) -> None:
     before = {f"{options.base}, held out": validation.base} if validation.base else {}
     _print_figures({**before, "new model, held out": validation}, None)
     _say_skipped(validation.skipped)
-    output.say(f"saved the model {model.fingerprint} in {options.output}.")
+    # A bare "lite" would mean the shipped model.
+    folder = f"./{options.output}" if options.output in SHIPPED_MODELS else options.output
+    output.say(f"saved the model {model.fingerprint}. To use it: --model {folder}")
 
 
 def declare_evaluate(parser: ArgumentParser) -> None:

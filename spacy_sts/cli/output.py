@@ -64,4 +64,7 @@ def page_writer(path: str | None) -> Iterator[Callable[[str], object] | None]:
         return
     with replacing_file(path) as scratch:
         _check_writable(path)
+        # Taken for a flag, the option would get a data file as its value.
+        if Path(path).exists() and Path(path).suffix.lower() not in (".html", ".htm"):
+            raise StorageError(f"Will not replace {path} with a page. Give a name ending in .html.")
         yield lambda page: scratch.write_text(page, encoding="utf-8")

@@ -246,7 +246,8 @@ class Index:
             name = changed[0]
             warnings.warn(
                 f"The index {folder} was built with another {name} ({saved.origin[name]}, not "
-                f"{index._origin[name]}), so its texts are analysed again. Save it to keep that.",
+                f"{index._origin[name]}), so its texts are analysed again. To avoid that, open it "
+                "with what it was built with (--model, --pipeline), or save it again.",
                 StsWarning,
                 stacklevel=2,
             )

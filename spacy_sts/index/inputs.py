@@ -22,6 +22,8 @@ def check_texts(texts: Iterable[Text]) -> list[Text]:
         raise InputTypeError("Give a mapping as its parts: texts.values(), ids=texts.keys().")
     if isinstance(texts, str | bytes | Doc | Span) or not isinstance(texts, Iterable):
         raise InputTypeError(f"Expected a list of texts, not a {type(texts).__name__}.")
+    if getattr(texts, "ndim", 1) > 1:  # Iterating over a DataFrame gives its columns' names.
+        raise InputTypeError(f"Give one column of the {type(texts).__name__}, not all of it.")
     listed = []
     for position, text in enumerate(texts):
         try:

@@ -122,6 +122,11 @@ def open_model(model: str | PathLike | Model, device: str | None = None) -> Mode
         raise ModelError(
             f"There is no model {str(model)!r}: give {', '.join(SHIPPED_MODELS)} or a folder."
         )
+    if (Path(model) / "config.cfg").is_file():
+        raise StorageError(
+            f"{model} is a spaCy pipeline, not a spacy_sts model. Open it with spacy.load, or "
+            f"give its model's folder, such as {Path(model) / 'sts'}."
+        )
     return Model.from_disk(model, device=device)
 
 

@@ -75,7 +75,7 @@ def find_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layout:
     if has_header is None:
         raise NoLayoutError(
             f"{source}, line {body[0].line}: cannot tell whether {_listed(body[0])} is a header. "
-            "Name the columns (--columns), or say whether it is one (--header, --no-header)."
+            "Say whether it is one (--header, --no-header), or name the columns (--columns)."
         )
     if wanted.header is None and body[0] is not head[0]:
         raise NoLayoutError(

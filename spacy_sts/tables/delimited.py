@@ -89,9 +89,12 @@ def _separator(sample: Sequence[str], wanted: Wanted, source: str, tabs_expected
     expected = _TAB if tabs_expected else ","
     order = sorted(heads, key=lambda each: (-_split_share(heads[each]), each != expected))
     layouts = best_layouts({each: heads[each] for each in order}, wanted, source)
+    splitting = [each for each in layouts if _split_share(heads[each]) > 0.5]
+    if not splitting and _split_share(heads[order[0]]) > 0.5:
+        # Whole lines would pass for one column of texts, and hide why the table has no layout.
+        find_layout(heads[order[0]], wanted, source)
     if any(layout.header for layout in layouts.values()):
         return max(layouts, key=lambda each: (layouts[each].width, each == expected))
-    splitting = [each for each in layouts if _split_share(heads[each]) > 0.5]
     if len(splitting) > 1:
         # A decimal comma splits each row once, which is less than the true separator does.
         widest = max(layouts[each].width for each in splitting)

@@ -54,7 +54,7 @@ class Table:
         self.header: list[str] | None = None
         if kind != "xlsx" and "".join(source.peek(5)).lstrip().startswith(('{"', "{ ", "[{")):
             kind = kind or "jsonl"
-        self.is_json = kind == "jsonl"
+        self.is_json, self.is_workbook = kind == "jsonl", kind == "xlsx"
         if self.is_json:
             self.header = []
             rows = read_json_lines(source, self.header)
@@ -63,7 +63,7 @@ class Table:
             self.layout = header_layout(Row(head[0].line, self.header), wanted, self.name)
             self._rows: Iterator[Row] = chain(head, rows)
             return
-        if kind == "xlsx":
+        if self.is_workbook:
             self.layout, self._rows = read_workbook(source, wanted, sheet)
         else:
             self.layout, self._rows = read_delimited(source, wanted, tabs_expected=kind == "tsv")

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count
+from pathlib import Path
 from typing import IO, Any
 
 from spacy_sts.errors import InputError, StorageError
@@ -138,6 +139,7 @@ def write_table(
         raise InputError(
             f"Cannot tell which format to write {path} in: end it in one of {endings}."
         )
+    _check_in_place(path, table)
     with ExitStack() as stack:
         if to_stdout:
             sys.stdout.flush()
@@ -157,6 +159,19 @@ def write_table(
         if sheet:
             sheet.save(file)
         file.flush()
+
+
+def _check_in_place(path: PathLike, table: Table) -> None:
+    """The output may replace its own input, unless that holds more than the table."""
+    if not (Path(path).exists() and Path(table.name).exists() and Path(path).samefile(table.name)):
+        return
+    if table.is_workbook:
+        lost = "its formulas, styles and any other sheets"
+    elif not table.is_json and table.layout.header and table.layout.header.line > 1:
+        lost = "what is above its header"
+    else:
+        return
+    raise StorageError(f"Replacing {path} would lose {lost}. Give the output another name.")
 
 
 def _new_file(path: PathLike, stack: ExitStack) -> IO[bytes]:
