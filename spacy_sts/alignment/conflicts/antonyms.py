@@ -7,6 +7,7 @@ from spacy_sts.alignment.conflicts.opposites import UNRELATED, distance, term_po
 from spacy_sts.alignment.conflicts.word_lists import OPPOSED_PARTICLES, SAME_WITH_EITHER_PARTICLE
 from spacy_sts.text.structure import Role
 from spacy_sts.text.structure.roles import is_participant, is_passive
+from spacy_sts.text.structure.units import ROMAN_NUMERALS
 
 PARTICLE_PAIRS = frozenset(
     pair
@@ -60,6 +61,8 @@ def _is_sure(links: Links, i: int, j: int, steps: int, similarity: float) -> boo
     spans = (i, i + 1), (j, j + 1)
     rest = links.rest(*spans)
     if rest < _LEAST_REST[steps] or "CD" in (links.a.terms.tags[i], links.b.terms.tags[j]):
+        return False
+    if links.a.terms.texts[i] in ROMAN_NUMERALS or links.b.terms.texts[j] in ROMAN_NUMERALS:
         return False
     slot = links.slot_match(*spans)
     if similarity < _LEAST_SIMILARITY[steps] - (0.2 if slot == 2 and rest == 1 else 0):

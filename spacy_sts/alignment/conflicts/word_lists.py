@@ -119,6 +119,7 @@ OPPOSED_PARTICLES = (
     ("on", "off"), ("in into inside within", "out outside"), ("up", "down"), ("before", "after"),
     ("above over more", "below under less fewer"), ("most", "least fewest"), ("for", "against"),
     ("many most more", "few"), ("toward towards", "away"), ("ahead", "behind"),
+    ("> >= ≥", "< <= ≤"),
 )  # fmt: skip
 SAME_WITH_EITHER_PARTICLE = word_set("fill burn slow write close tie")
 

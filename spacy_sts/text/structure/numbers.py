@@ -105,6 +105,20 @@ def _worded(terms: Terms, i: int) -> Number | None:
     return _spelled(terms, i)
 
 
+def _roman(terms: Terms, i: int) -> Number | None:
+    """A numeral follows what it numbers. One letter may be a name, and "I" the pronoun."""
+    numeral = terms.texts[i]
+    if i == 0 or not terms.content[i - 1]:
+        return None
+    titled = terms.texts[i - 1][:1].isupper()
+    if terms.lowers[i - 1] in units.NUMBERED_THINGS:
+        is_subject = "".join(terms.tags[i + 1 : i + 2]).startswith(("VB", "MD", "RB"))
+        found = titled or numeral != "I" or not is_subject
+    else:
+        found = titled and len(numeral) > 1
+    return Number(i, i + 1, (float(units.ROMAN_NUMERALS[numeral]),)) if found else None
+
+
 def _with_fraction(terms: Terms, number: Number) -> Number:
     value, end = number.values[0], number.end
     if isinstance(value, str):
@@ -207,9 +221,12 @@ def read_numbers(terms: Terms, *, english: bool) -> tuple[Number, ...]:
     numbers: list[Number] = []
     end = 0
     for i, lower in enumerate(terms.lowers):
-        if i < end or len(lower) == 0 or (lower.isalpha() and lower not in _STARTERS):
+        is_roman = english and terms.texts[i] in units.ROMAN_NUMERALS
+        if i < end or not lower or (lower.isalpha() and lower not in _STARTERS and not is_roman):
             continue
-        if not english or _RANGE.fullmatch(lower):
+        if is_roman:
+            numbers += filter(None, [_roman(terms, i)])
+        elif not english or _RANGE.fullmatch(lower):
             numbers += _digit_numbers(terms, i, english=english)
         elif (len(lower) > 1 or lower.isalnum()) and (number := _english_number(terms, i)):
             numbers.append(number)

@@ -37,6 +37,15 @@ UNITS = {
     for ending in ("", "s")[: 1 + (len(name) > 1)]
 }
 CURRENCY_SIGNS = word_set("$ us$ € £ usd eur gbp")
+ROMAN_NUMERALS = {
+    "X" * tens + ones: 10 * tens + value
+    for tens in range(4)
+    for value, ones in enumerate(("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"))
+    if tens or value
+}
+NUMBERED_THINGS = word_set(
+    "act annex article book chapter class grade level part phase section stage tier type volume war"
+)
 GRAMS_IN_A_POUND = UNITS["lb"][1]
 
 SCALES = {
