@@ -43,6 +43,15 @@ def test_real_pairs_in_any_batch(nlp, shared_data):
     assert np.abs(together - alone).max() < 1e-4
 
 
+def test_texts_with_the_same_words_in_any_batch(nlp, shared_data):
+    texts = [row[0].rstrip(".") for row in splits.dev_rows(shared_data)[:80]]
+    pairs = [(text + ".", other) for text in texts for other in (text + "!", f"{text}. {text}.")]
+    docs = list(nlp.pipe(texts_of(pairs)))
+    together = spacy_sts.score_pairs(nlp, zip(docs[::2], docs[1::2], strict=True))
+    alone = extension_scores(doc.copy() for doc in reversed(docs))[::-1]
+    assert np.abs(together - alone).max() < 1e-4
+
+
 def test_the_command_line(nlp, name, capsys):
     main(["score", *PAIRS[0], "--model", name])
     printed = float(capsys.readouterr().out)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from spacy_sts.alignment.conflicts import Clash, find_clashes
 from spacy_sts.alignment.conflicts.numbers import agreeing_words
-from spacy_sts.arrays import Floats, Ints, Mask, ratio, row_maxima
+from spacy_sts.arrays import Floats, Ints, Mask, ratio, row_maxima, unit
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
 from spacy_sts.text.words import WORD_RECORD, Kind
@@ -111,7 +111,8 @@ class Side:
                 words,
                 ratio(np.ones(1), np.sqrt(np.vecdot(words, words), dtype=np.float64)),
                 self.pad(np.concatenate([found.masses for found in embeddings]), np.float64),
-                np.array([found.sentence for found in embeddings]).astype(float),
+                # Unit length in float32 would leave a cosine of 1 on either side of a tree's split.
+                unit(np.array([found.sentence for found in embeddings], dtype=np.float64)),
             )
         return self._vectors[name]
 

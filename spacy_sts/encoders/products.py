@@ -1,4 +1,4 @@
-"""Matrix products whose rows do not depend on the batch, and which leave the other cores alone."""
+"""Matrix products whose rows hardly depend on the batch, and which leave the other cores alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +13,8 @@ _BLOCK_ROWS = 64
 
 
 def product(rows: Floats, matrix: Floats) -> Floats:
-    """BLAS picks its kernel by shape, so only blocks of one size give a row the same result in
-    any batch."""
+    """BLAS picks its kernel by shape, so the blocks have one size. On some processors a row's
+    place in its block still moves the last digits."""
     padded = np.zeros((len(rows) + -len(rows) % _BLOCK_ROWS, len(matrix)), dtype=np.float32)
     padded[: len(rows)] = rows
     blocks = padded.reshape(-1, _BLOCK_ROWS, len(matrix)) @ matrix
