@@ -52,6 +52,12 @@ def test_texts_with_the_same_words_in_any_batch(nlp, shared_data):
     assert np.abs(together - alone).max() < 1e-4
 
 
+def test_a_vector_does_not_depend_on_its_place_in_the_batch(lite):
+    texts = texts_of()
+    together = [doc._.sts_vector.tolist() for doc in lite.pipe(texts)]
+    assert together == [lite(text)._.sts_vector.tolist() for text in texts]
+
+
 def test_the_command_line(nlp, name, capsys):
     main(["score", *PAIRS[0], "--model", name])
     printed = float(capsys.readouterr().out)

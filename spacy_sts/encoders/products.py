@@ -1,4 +1,4 @@
-"""Matrix products whose rows hardly depend on the batch, and which leave the other cores alone."""
+"""Matrix products whose rows do not depend on the batch, and which leave the other cores alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,16 +9,11 @@ import numpy as np
 
 from spacy_sts.arrays import Floats
 
-_BLOCK_ROWS = 64
-
 
 def product(rows: Floats, matrix: Floats) -> Floats:
-    """BLAS picks its kernel by shape, so the blocks have one size. On some processors a row's
-    place in its block still moves the last digits."""
-    padded = np.zeros((len(rows) + -len(rows) % _BLOCK_ROWS, len(matrix)), dtype=np.float32)
-    padded[: len(rows)] = rows
-    blocks = padded.reshape(-1, _BLOCK_ROWS, len(matrix)) @ matrix
-    return np.asarray(blocks.reshape(-1, matrix.shape[1])[: len(rows)])
+    """BLAS orders a row's sums by its place in the batch. In float64 that moves only digits which
+    float32 then drops."""
+    return np.asarray(rows.astype(np.float64) @ matrix, dtype=np.float32)
 
 
 @cache
@@ -30,7 +25,7 @@ def _blas_libraries() -> list[Any]:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Small blocks gain little from threads, and wait long for them when the cores are busy."""
+    """Small products gain little from threads, and wait long for them when the cores are busy."""
     # threadpoolctl's own limit would also restore a 1, which may be another thread's passing one.
     counts = [(library, library.num_threads or 1) for library in _blas_libraries()]
     lowered = [(library, count) for library, count in counts if count > 1]

@@ -38,7 +38,7 @@ class Sent2Vec:
         self._rows = dict(zip(names, range(len(names)), strict=True))
         self._table, self._scales = weights["table"], weights["scales"]
         self._layers = {
-            name: values.astype(np.float32)
+            name: values.astype(np.float64)
             for name, values in weights.items()
             if name.startswith(("dssm_", "cdssm_"))
         }
