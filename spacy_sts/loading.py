@@ -14,6 +14,12 @@ from spacy_sts.text.checks import MAX_CHARACTERS, require_english
 from spacy_sts.text.words import UNSPACED_SCRIPTS
 
 
+def _english() -> Language:
+    nlp = spacy.load(DATA / "parser")
+    nlp.add_pipe("sts_spacing")
+    return nlp
+
+
 def _any_language() -> Language:
     """Only a tokenizer, which also splits the scripts that are written without spaces."""
     nlp = spacy.blank("xx")
@@ -27,7 +33,7 @@ def _any_language() -> Language:
 def open_pipeline(pipeline: str | PathLike | None, *, english: bool) -> Language:
     """The named pipeline, or the bundled one that suits the model."""
     if pipeline is None:
-        return spacy.load(DATA / "parser") if english else _any_language()
+        return _english() if english else _any_language()
     try:
         return spacy.load(str(pipeline))
     except (OSError, ImportError) as error:

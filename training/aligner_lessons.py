@@ -16,6 +16,7 @@ from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.loading import open_pipeline
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
+from spacy_sts.text.spacing import ReadTokens
 from training.ists import (
     TAGS,
     Example,
@@ -53,12 +54,16 @@ class Case:
     b: Parsed
 
 
+def _gold_tokens(gold: Sentence, doc: Doc) -> list[int]:
+    return [gold.token_at(doc[place].idx) for place in ReadTokens(doc).places]
+
+
 def parse(examples: Sequence[Example]) -> list[Case]:
     sentences = [sentence for example in examples for sentence in (example.a, example.b)]
     docs = list(open_pipeline(None, english=True).pipe(sentence.text for sentence in sentences))
     analyses = FeatureExtractor.create("base").analyser.analyse(docs)
     parsed = [
-        Parsed(gold, doc, analysis.whole, [gold.token_at(token.idx) for token in doc])
+        Parsed(gold, doc, analysis.whole, _gold_tokens(gold, doc))
         if analysis.whole and analysis.whole.words
         else None
         for gold, doc, analysis in zip(sentences, docs, analyses, strict=True)

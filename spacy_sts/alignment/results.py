@@ -9,6 +9,7 @@ from spacy_sts.alignment.passages import PassageMatch
 from spacy_sts.alignment.pea import greedy_links, pea_score, phrase_matrices
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
+from spacy_sts.text.spacing import ReadTokens
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,17 @@ def align_phrases(a: Doc | Span, b: Doc | Span, matches: list[PassageMatch]) -> 
             score += weight * pea_score(matrix)
     free_a = {phrase for match in matches for phrase in _phrases(match.a)}
     free_b = {phrase for match in matches for phrase in _phrases(match.b)}
+    span_a, span_b = ReadTokens(a).span, ReadTokens(b).span
     pairs = []
     # A sentence of a long text can be in several matches, and its phrases go to the best one.
     for value, _, phrase_a, phrase_b in sorted(candidates):
         if phrase_a in free_a and phrase_b in free_b:
             free_a.remove(phrase_a)
             free_b.remove(phrase_b)
-            pairs.append(SpanPair(a[slice(*phrase_a)], b[slice(*phrase_b)], -value))
+            pairs.append(SpanPair(span_a(phrase_a), span_b(phrase_b), -value))
     return Alignment(
         sorted(pairs, key=lambda pair: pair.a.start),
-        [a[start:end] for start, end in sorted(free_a)],
-        [b[start:end] for start, end in sorted(free_b)],
+        list(map(span_a, sorted(free_a))),
+        list(map(span_b, sorted(free_b))),
         score,
     )

@@ -20,7 +20,7 @@ from spacy_sts.index.conflicts import DuplicateJudge, Findings, check_veto, find
 from spacy_sts.index.folder import Id, SavedIndex, origin_of, read_index, write_index
 from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.neighbours import nearest
-from spacy_sts.index.records import annotation_of, identity_key, make_records
+from spacy_sts.index.records import doc_of, identity_key, make_records
 from spacy_sts.index.store import Store
 from spacy_sts.model.model import score_analyses
 from spacy_sts.parallel import map_batches
@@ -30,6 +30,7 @@ from spacy_sts.progress import progress_bar
 from spacy_sts.storage import PathLike
 from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
+from spacy_sts.text.spacing import ReadTokens
 
 DEFAULT_TOP_K = 5
 DEFAULT_DUPLICATE_SCORE = 4.0
@@ -199,10 +200,10 @@ class Index:
     def _match(self, query: Doc | Span, key: Id, score: float, findings: Findings) -> Match:
         text, conflicts = self._entries[key], []
         if findings.clashes:
-            tokens = annotation_of(self._store.records[self._store.rows[text]])
-            doc = Doc(self._nlp.vocab, list(tokens.texts), list(map(bool, tokens.spaces)))
+            doc = doc_of(self._nlp.vocab, self._store.records[self._store.rows[text]])
+            in_query, in_match = ReadTokens(query).span, ReadTokens(doc).span
             conflicts = [
-                Conflict(clash.kind, query[slice(*clash.a)], doc[slice(*clash.b)])
+                Conflict(clash.kind, in_query(clash.a), in_match(clash.b))
                 for clash in findings.clashes
             ]
         return Match(key, text, score, conflicts, list(findings.unchecked))

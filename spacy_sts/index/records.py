@@ -14,6 +14,7 @@ import srsly
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
 
 from spacy_sts.encoders.protocol import Embedding
 from spacy_sts.pipeline.lookup import sts_of
@@ -51,7 +52,10 @@ def _pack(text: Doc | Span, analysis: Analysis) -> bytes:
         for each in encoded
     ]
     columns = [getattr(annotation, field.name) for field in fields(annotation)]
-    packed: bytes = srsly.msgpack_dumps([columns, arrays])
+    parts: list[object] = [columns, arrays]
+    if text.text != annotation.text:
+        parts.append([[token.text for token in text], [bool(token.whitespace_) for token in text]])
+    packed: bytes = srsly.msgpack_dumps(parts)
     return packed
 
 
@@ -69,8 +73,11 @@ def _unpack(packed: bytes | memoryview) -> Any:
     return srsly.msgpack_loads(packed, use_list=False)
 
 
-def annotation_of(packed: bytes | memoryview) -> Annotation:
-    return Annotation(*_unpack(packed)[0])
+def doc_of(vocab: Vocab, packed: bytes | memoryview) -> Doc:
+    """The tokens as written, which a record holds apart only if they differ from those read."""
+    columns, _, *written = _unpack(packed)
+    texts, spaces = written[0] if written else columns[:2]
+    return Doc(vocab, list(texts), list(map(bool, spaces)))
 
 
 def _embedding(sentence: bytes, words: bytes, masses: bytes) -> Embedding:
@@ -83,5 +90,5 @@ def _embedding(sentence: bytes, words: bytes, masses: bytes) -> Embedding:
 def restore(analyser: Analyser, records: Sequence[bytes | memoryview]) -> list[Analysis]:
     """The analyses, made without running the parser or the encoder."""
     unpacked = list(map(_unpack, records))
-    encoded = [_embedding(*stored) for _, arrays in unpacked for stored in arrays]
-    return analyser.analyse_annotations([Annotation(*columns) for columns, _ in unpacked], encoded)
+    encoded = [_embedding(*stored) for _, arrays, *_ in unpacked for stored in arrays]
+    return analyser.analyse_annotations([Annotation(*parts[0]) for parts in unpacked], encoded)

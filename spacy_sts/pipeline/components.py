@@ -7,7 +7,7 @@ from weakref import WeakSet
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
@@ -20,6 +20,7 @@ from spacy_sts.storage import FolderFormat, PathLike
 from spacy_sts.text.annotation import OURS, PHRASES_KEY, Range, own_phrases, read_annotation
 from spacy_sts.text.checks import require_english, require_tags
 from spacy_sts.text.phrases import find_phrases
+from spacy_sts.text.spacing import ReadTokens
 
 MODEL_KEY = "sts_model"
 """An empty span group whose ``attrs`` name the model that answers the Doc's extensions."""
@@ -33,7 +34,7 @@ _Self = TypeVar("_Self", bound="AnalysingComponent")
 
 def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
     if own_phrases(doc) is None:
-        spans = [Span(doc, start, end) for start, end in phrases]
+        spans = list(map(ReadTokens(doc).span, phrases))
         doc.spans[PHRASES_KEY] = SpanGroup(doc, name=PHRASES_KEY, attrs={OURS: True}, spans=spans)
 
 

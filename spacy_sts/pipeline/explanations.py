@@ -13,6 +13,7 @@ from spacy_sts.alignment.passages import match_passages
 from spacy_sts.features.extractor import AnalysisPair, FeatureExtractor
 from spacy_sts.model.model import Model, canonical, extractor_of, score_analyses
 from spacy_sts.text.passage import DSSM, Passage
+from spacy_sts.text.spacing import ReadTokens
 
 TextPair = tuple[Doc | Span, Doc | Span]
 
@@ -43,7 +44,7 @@ def _outlines(
     for pair, own, both in zip(analyses, matches, texts, strict=True):
         swapped = canonical(pair) != pair
         if _are_equal(pair):
-            tokens = [[token.text for token in text] for text in (both[::-1] if swapped else both)]
+            tokens = [ReadTokens(text).texts for text in (both[::-1] if swapped else both)]
             outline = outline_equal_texts(aligner, own, tokens)
         else:
             outline = next(found)

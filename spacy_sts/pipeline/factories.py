@@ -1,4 +1,4 @@
-"""The three factories. Every ``spacy.load`` imports this module, so it stays light."""
+"""The factories. Every ``spacy.load`` imports this module, so it stays light."""
 
 import spacy
 from spacy.language import Language
@@ -6,9 +6,15 @@ from spacy.language import Language
 from spacy_sts.encoders.sources import registry
 from spacy_sts.pipeline.components import FeaturesComponent, PhrasesComponent, StsComponent
 from spacy_sts.pipeline.extensions import register_extensions
+from spacy_sts.pipeline.spacing import SpacingComponent
 
 register_extensions()
 spacy.registry.sts_encoders = registry  # type: ignore[attr-defined]
+
+
+@Language.factory("sts_spacing")
+def make_sts_spacing(nlp: Language, name: str) -> SpacingComponent:
+    return SpacingComponent(nlp)
 
 
 @Language.factory("sts_phrases", assigns=["doc.spans"], requires=["token.tag"])

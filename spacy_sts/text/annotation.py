@@ -1,7 +1,9 @@
-"""A plain copy of all that scoring reads from a Doc."""
+"""A plain copy of all that scoring reads from a Doc, the same however the text is spaced."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from bisect import bisect_left
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from sys import intern
 
@@ -9,6 +11,8 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import NAMES as POS_NAMES
 from spacy.tokens import Doc
+
+from spacy_sts.text.spacing import read_places
 
 PHRASES_KEY = "sts_phrases"
 OURS = "spacy_sts"
@@ -30,7 +34,10 @@ _PENN_OF_UNIVERSAL = {
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """One item a token. It holds no part of the Vocab, so it outlives a memory zone."""
+    """One item for each of the ``ReadTokens``, in NFC.
+
+    It holds no part of the Vocab, so it outlives a memory zone.
+    """
 
     texts: tuple[str, ...]
     spaces: tuple[int, ...]
@@ -90,13 +97,46 @@ def _penn_tag(tag: str, pos: int) -> str:
     return _PENN_OF_UNIVERSAL.get(tag) or _PENN_OF_UNIVERSAL.get(POS_NAMES[pos], "")
 
 
+def _keep(whole: Annotation, places: list[int]) -> Annotation:
+    """Those tokens alone. A dropped one leaves a space, and passes its dependants to its head."""
+    positions = {place: position for position, place in enumerate(places)}
+
+    def head(place: int) -> int:
+        found = whole.heads[place]
+        while found not in positions and whole.heads[found] != found:
+            found = whole.heads[found]
+        return positions.get(found, positions[place])
+
+    starts = {bisect_left(places, start) for start in whole.sentence_starts} - {0, len(places)}
+    own = whole.own_phrases
+    moved = [(bisect_left(places, start), bisect_left(places, end)) for start, end in own or ()]
+    return Annotation(
+        tuple([whole.texts[i] for i in places]),
+        tuple([int(whole.spaces[i] or i + 1 not in positions) for i in places]),
+        tuple([whole.tags[i] for i in places]),
+        tuple(map(head, places)),
+        tuple([whole.deps[i] for i in places]),
+        tuple(sorted(starts)),
+        own and tuple([(start, end) for start, end in moved if start < end]),
+    )
+
+
 def read_annotation(doc: Doc) -> Annotation:
+    annotation = _read_every_token(doc)
+    places = read_places(annotation.texts)
+    if len(places) < len(doc):
+        annotation = _keep(annotation, places)
+    # Some encoders read a closing space as a piece.
+    return replace(annotation, spaces=(*annotation.spaces[:-1], 0)) if places else annotation
+
+
+def _read_every_token(doc: Doc) -> Annotation:
     table = doc.to_array(_COLUMNS).T
     orths, spaces, tags, universal, _, deps, _ = table.tolist()
     _, _, _, _, offsets, _, starts = table.view(np.int64).tolist()
     strings = doc.vocab.strings
     return Annotation(
-        tuple([strings[orth] for orth in orths]),
+        tuple([unicodedata.normalize("NFC", strings[orth]) for orth in orths]),
         tuple(spaces),
         tuple([_penn_tag(strings[tag], pos) for tag, pos in zip(tags, universal, strict=True)]),
         tuple([i + offset for i, offset in enumerate(offsets)]),

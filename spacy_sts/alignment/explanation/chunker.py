@@ -7,6 +7,7 @@ from itertools import pairwise
 from spacy_sts.alignment.explanation.comparison import words_in
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.passage import Passage
+from spacy_sts.text.spacing import is_paragraph_break
 
 _REACH = 3
 _JOINING = frozenset("-/")
@@ -105,7 +106,7 @@ def trimmed(annotation: Annotation, start: int, end: int) -> Range:
 def fixed_breaks(annotation: Annotation) -> set[int]:
     """The tokens that start a sentence or a paragraph, which no chunk or link runs across."""
     numbered = enumerate(annotation.texts, 1)
-    return {i for i, text in numbered if text in _CLOSING or text.count("\n") > 1}
+    return {i for i, text in numbered if text in _CLOSING or is_paragraph_break(text)}
 
 
 class Chunker:

@@ -9,7 +9,7 @@ from spacy_sts.alignment.explanation.outline import Outline
 from spacy_sts.alignment.rendering.page import explanation_fragment, explanation_page
 from spacy_sts.alignment.rendering.terminal import explanation_text
 from spacy_sts.alignment.results import SpanPair
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.spacing import ReadTokens
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,7 @@ def _plain(value: object) -> object:
 
 
 def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline) -> Explanation:
-    def in_a(tokens: Range) -> Span:
-        return a[slice(*tokens)]
-
-    def in_b(tokens: Range) -> Span:
-        return b[slice(*tokens)]
-
+    in_a, in_b = ReadTokens(a).span, ReadTokens(b).span
     return Explanation(
         a=a[:],
         b=b[:],

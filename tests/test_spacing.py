@@ -1,0 +1,90 @@
+"""A text scores and is explained the same, however it is spaced or its accents are encoded."""
+
+import unicodedata
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+import spacy_sts
+from spacy_sts.text.annotation import read_annotation
+
+PAIRS = [
+    ("Google invests $200 million in a wind farm", "Google invests 200 million USD in wind power"),
+    ("The Supreme Court fined the café 15%.", "The café was fined 25% by the Supreme Court."),
+    ("Zoë didn't sue the landlord. He left.", "The landlord sued Zoë and left."),
+    ("A red boat hit the pier.", "a red boat hit the pier."),
+]
+FORMS = {
+    "surrounded": lambda text: f" \t{text}  \r\n",
+    "blank lines around": lambda text: f"\n\n{text}\n\n",
+    "double spaces": lambda text: text.replace(" ", "  "),
+    "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
+    "wrapped": lambda text: text.replace(" ", "\r\n"),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+}
+
+
+def tidied(value):
+    """An explanation's dict with tidy texts in place of its Spans."""
+    if isinstance(value, list):
+        return [tidied(item) for item in value]
+    if isinstance(value, dict) and "text" in value:
+        return " ".join(unicodedata.normalize("NFC", value["text"]).split())
+    if isinstance(value, dict):
+        return {key: tidied(item) for key, item in value.items()}
+    return round(value, 4) if isinstance(value, float) else value
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_scores_and_explanations(nlp, form):
+    untidy = [(FORMS[form](a), b) for a, b in PAIRS]
+    assert untidy != PAIRS
+    found, expected = (spacy_sts.explain_pairs(nlp, pairs) for pairs in (untidy, PAIRS))
+    assert [each.a.text for each in found] == [a for a, _ in untidy]
+    assert tidied([each.to_dict() for each in found]) == tidied([e.to_dict() for e in expected])
+
+
+def test_phrases_and_conflicts_point_into_the_text_as_written(lite):
+    text = "\n The  fee is\n15%."
+    doc = lite(text)
+    assert doc.spans["sts_phrases"][0].text == "The  fee"
+    assert doc._.sts_align("The fee is low.").pairs[0].a.text == "The  fee"
+    [match] = spacy_sts.Index(lite, [text]).search("  The fee is 25%.")
+    [conflict] = match.conflicts
+    assert (conflict.a.text, text[conflict.b.start_char : conflict.b.end_char]) == ("25%", "15%")
+
+
+def test_a_host_that_reads_white_space_as_words_causes_no_conflict(web_sm):
+    nlp = spacy_sts.load(pipeline=web_sm.path)
+    [found] = spacy_sts.explain_pairs(nlp, [("It cost $200\nmillion.", "It cost 200 million USD.")])
+    assert found.conflicts == []
+
+
+def test_heads_sentence_starts_and_own_phrases_move_off_white_space():
+    doc = Doc(
+        spacy.blank("en").vocab,
+        words=["Dogs", "\t", "bark", "\n", "Old", "cats"],
+        spaces=[False, False, False, False, True, True],
+        heads=[1, 2, 2, 3, 5, 3],
+        deps=["nsubj", "dep", "ROOT", "ROOT", "amod", "dep"],
+    )
+    doc.spans["sts_phrases"] = [doc[0:2], doc[1:2], doc[3:6]]
+    annotation = read_annotation(doc)
+    assert annotation.text == "Dogs bark Old cats"
+    assert annotation.heads == (1, 1, 3, 3)
+    assert annotation.sentence_starts == (2,)
+    assert annotation.own_phrases == ((0, 1), (2, 4))
+
+
+def test_an_empty_line_ends_a_sentence(lite):
+    doc = lite("The old man\n\nwalks the dog")
+    assert [sentence.text for sentence in doc.sents] == ["The old man\n\n", "walks the dog"]
+    assert (doc[3].tag_, doc[3].pos_, doc[3].head.text) == ("_SP", "SPACE", "man")
+
+
+def test_a_saved_pipeline_still_ignores_spacing(lite, tmp_path):
+    lite.to_disk(tmp_path)
+    pairs = [(FORMS["double spaces"](a), b) for a, b in PAIRS]
+    expected = pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=1e-4)
+    assert spacy_sts.score_pairs(spacy.load(tmp_path), pairs) == expected
