@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from spacy.language import Language
 
+import spacy_sts
 from spacy_sts.arrays import Floats
 from spacy_sts.batches import analyse_pairs, batches, checked
 from spacy_sts.features.extractor import FeatureExtractor
@@ -36,9 +37,11 @@ def _parts(features: str, remove_stop_words: bool) -> tuple[Language, FeatureExt
 
 
 class FeatureCache:
-    def __init__(self, folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        self._folder = folder
+    def __init__(self, folder: Path, source: Path = Path(spacy_sts.__file__).parent) -> None:
+        # Rows computed by other code would give stale tables.
+        code = b"".join(path.read_bytes() for path in sorted(source.rglob("*.py")))
+        self._folder = folder / checksum(code)[:20]
+        self._folder.mkdir(parents=True, exist_ok=True)
 
     def table(
         self, rows: list[Row], features: str = "paper", *, remove_stop_words: bool = False
