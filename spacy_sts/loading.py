@@ -2,16 +2,15 @@
 
 import spacy
 from spacy.language import Language
-from spacy.util import compile_infix_regex
 
 from spacy_sts.arrays import DATA
 from spacy_sts.errors import PipelineError
 from spacy_sts.model.model import Model, extractor_of, open_model
 from spacy_sts.pipeline.components import StsComponent
 from spacy_sts.pipeline.lookup import sts_of
+from spacy_sts.pipeline.tokenizer_rules import add_rules
 from spacy_sts.storage import PathLike
 from spacy_sts.text.checks import MAX_CHARACTERS, require_english
-from spacy_sts.text.words import UNSPACED_SCRIPTS
 
 
 def _english() -> Language:
@@ -23,10 +22,7 @@ def _english() -> Language:
 def _any_language() -> Language:
     """Only a tokenizer, which also splits the scripts that are written without spaces."""
     nlp = spacy.blank("xx")
-    character = f"[{UNSPACED_SCRIPTS}]"
-    nlp.tokenizer.infix_finditer = compile_infix_regex(  # type: ignore[union-attr]
-        [*(nlp.Defaults.infixes or ()), f"(?<=.){character}"]
-    ).finditer
+    add_rules(nlp, unspaced_scripts=True)
     return nlp
 
 

@@ -7,12 +7,14 @@ import spacy
 from spacy.tokens import Doc
 
 import spacy_sts
+from spacy_sts.loading import open_pipeline
 from spacy_sts.text.annotation import read_annotation
 
 PAIRS = [
     ("Google invests $200 million in a wind farm", "Google invests 200 million USD in wind power"),
     ("The Supreme Court fined the café 15%.", "The café was fined 25% by the Supreme Court."),
     ("Zoë didn't sue the landlord. He left.", "The landlord sued Zoë and left."),
+    ("Zoë sued the landlord.", "The landlord sued Zoë."),
     ("A red boat hit the pier.", "a red boat hit the pier."),
 ]
 FORMS = {
@@ -43,6 +45,24 @@ def test_scores_and_explanations(nlp, form):
     found, expected = (spacy_sts.explain_pairs(nlp, pairs) for pairs in (untidy, PAIRS))
     assert [each.a.text for each in found] == [a for a, _ in untidy]
     assert tidied([each.to_dict() for each in found]) == tidied([e.to_dict() for e in expected])
+
+
+@pytest.mark.parametrize(
+    ("english", "tokens"),
+    [
+        (True, "café|.|Then|,|café|-|bar|,|Zoë|/|Chloé|."),
+        (True, "CAFÉS|."),
+        (True, "J.É."),
+        (False, "phở|."),
+        (False, "новый|."),
+        (False, "ガ|イ|ド|が|い|る|。"),
+    ],
+)
+def test_decomposed_accents_give_the_same_tokens(english, tokens):
+    tokenizer = open_pipeline(None, english=english).tokenizer
+    for form in ("NFC", "NFD"):
+        expected = unicodedata.normalize(form, tokens).split("|")
+        assert [token.text for token in tokenizer("".join(expected))] == expected
 
 
 def test_phrases_and_conflicts_point_into_the_text_as_written(lite):

@@ -9,6 +9,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc, DocBin
 
+from spacy_sts.pipeline.tokenizer_rules import add_rules
 from training import corpus, splits
 from training.options import SHIPPED, parse_options
 
@@ -70,6 +71,7 @@ def agreement(data: Path, folder: Path) -> tuple[float, float]:
 
 def ship(trained: Path, folder: Path) -> None:
     nlp = spacy.load(trained)
+    add_rules(nlp)
     nlp.meta.update(name="sts_parser", version="1.0.0", license="MIT", spacy_version=">=3.8,<3.9")
     nlp.to_disk(folder)
     # Of the strings seen in training only the labels are needed, and the rest are slow to load.
