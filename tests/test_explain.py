@@ -79,9 +79,7 @@ def test_rules_hold_for_every_pair(nlp):
     swapped = explain_pairs(nlp, [(b, a) for a, b in PAIRS])
     assert [e.score for e in explanations] == spacy_sts.score_pairs(nlp, PAIRS).tolist()
     for explanation, other in zip(explanations, swapped, strict=True):
-        assert mirrored(explanation.to_dict()) == other.to_dict() | {
-            "score": pytest.approx(other.score, abs=1e-4)
-        }
+        assert mirrored(explanation.to_dict()) == other.to_dict()
         assert_every_word_is_in_one_span(explanation)
         assert 0 <= explanation.coverage_a <= 1 and 0 <= explanation.coverage_b <= 1
         assert all(0 <= p.score <= 1 and p.relation in RELATIONS for p in explanation.pairs)
