@@ -2,7 +2,6 @@
 
 import re
 import struct
-import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -132,7 +131,7 @@ def _token_words(
 ) -> tuple[tuple[Word, int, int], ...]:
     found = []
     for piece in _PIECE.finditer(text):
-        form = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFC", piece[0]))
+        form = OPTIONAL_MARKS.sub("", piece[0])
         if any(map(str.isalnum, form)):
             word = _word(form, tag, settings, english)
             if not (english and settings.remove_stop_words and word.lower in STOP_WORDS):
