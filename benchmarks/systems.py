@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from training import splits
+from training.data import splits
 
 Rows = list[splits.Row]
 Work = Callable[[], ArrayLike | None]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from training import splits
+from training.data import splits
 
 if __name__ == "__main__":
     sys.modules["torch"] = None  # type: ignore[assignment]

@@ -1,9 +1,15 @@
 """Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""
 
+import sys
+
 import spacy_sts._startup
+import spacy_sts.explain.rendering.page
+import spacy_sts.explain.rendering.terminal
 import spacy_sts.pipeline.factories  # noqa: F401
-from spacy_sts.alignment.explanation.results import Conflict, ExplainedPair, Explanation
-from spacy_sts.alignment.results import Alignment, SpanPair
+from spacy_sts.api.explaining import explain_pairs
+from spacy_sts.api.loading import load
+from spacy_sts.api.scoring import evaluate, score_pairs
+from spacy_sts.api.training import train
 from spacy_sts.errors import (
     InputError,
     InputTypeError,
@@ -13,15 +19,16 @@ from spacy_sts.errors import (
     StsError,
     StsWarning,
 )
-from spacy_sts.explaining import explain_pairs
+from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
+from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation
 from spacy_sts.index import Index, Match
-from spacy_sts.loading import load
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
-from spacy_sts.pairs import Pair, read_pairs
-from spacy_sts.scoring import evaluate, score_pairs
+from spacy_sts.tables.pairs import Pair, read_pairs
 from spacy_sts.text.preprocessing import Preprocessing
-from spacy_sts.training import train
+
+# Pairs that version 1.0 pickled name this module.
+sys.modules["spacy_sts.pairs"] = sys.modules[Pair.__module__]
 
 __all__ = [
     "Alignment",

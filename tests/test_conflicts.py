@@ -3,14 +3,15 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_sts.alignment.conflicts import KINDS, find_clashes, unchecked_kinds
-from spacy_sts.alignment.grid import Grid
-from spacy_sts.arrays import DATA
+from spacy_sts.compare.grid import Grid
+from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.conflicts.rules import apply_rules, unchecked_kinds
 from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.support.arrays import DATA
 from spacy_sts.text.analysis import Analyser
 from spacy_sts.text.preprocessing import Preprocessing
-from training import splits
-from training.measure_conflicts import rates
+from training.data import splits
+from training.measure.measure_conflicts import rates
 
 PROBES = splits.probes(Path(__file__).parents[1] / "training/dev_probes.tsv")
 
@@ -56,16 +57,16 @@ def compare(analyser, *docs):
 )
 def test_conflicts_and_their_spans(nlp, analyser, first, second, expected):
     a, b = nlp(first), nlp(second)
-    clashes = find_clashes(*compare(analyser, a, b))
-    assert [(c.kind, a[slice(*c.a)].text, b[slice(*c.b)].text) for c in clashes] == expected
+    conflicts = apply_rules(*compare(analyser, a, b))
+    assert [(c.kind, a[slice(*c.a)].text, b[slice(*c.b)].text) for c in conflicts] == expected
 
 
 def test_swapping_the_texts_mirrors_the_result(nlp, analyser):
     for probe in PROBES[::4]:
         a, b, similarity = compare(analyser, nlp(probe["text"]), nlp(probe["foil"]))
-        clashes, mirrored = find_clashes(a, b, similarity), find_clashes(b, a, similarity.T)
-        assert clashes == [clash._replace(a=clash.b, b=clash.a) for clash in mirrored]
-        assert all(0 < clash.strength <= 1 for clash in clashes)
+        conflicts, mirrored = apply_rules(a, b, similarity), apply_rules(b, a, similarity.T)
+        assert conflicts == [conflict._replace(a=conflict.b, b=conflict.a) for conflict in mirrored]
+        assert all(0 < conflict.strength <= 1 for conflict in conflicts)
 
 
 def test_development_probes(nlp):
@@ -78,7 +79,7 @@ def test_without_a_parser_only_roles_are_unchecked(nlp, analyser):
     docs = nlp.pipe(["Ann paid Tom $5.", "Tom never paid Ann $6."], disable=["parser"])
     a, b, similarity = compare(analyser, *docs)
     assert unchecked_kinds(a, b) == ("role",)
-    assert {clash.kind for clash in find_clashes(a, b, similarity)} == {"negation", "number"}
+    assert {conflict.kind for conflict in apply_rules(a, b, similarity)} == {"negation", "number"}
 
 
 @pytest.mark.parametrize(
@@ -89,5 +90,5 @@ def test_other_languages_compare_only_digits(second, kinds, checked):
     blank = spacy.blank("xx")
     analyser = Analyser(Preprocessing(), english=False, sent2vec=None, encoder=None)
     a, b, similarity = compare(analyser, blank("Es kostet 1.200 Euro"), blank(second))
-    assert [clash.kind for clash in find_clashes(a, b, similarity)] == kinds
+    assert [conflict.kind for conflict in apply_rules(a, b, similarity)] == kinds
     assert set(KINDS) - set(unchecked_kinds(a, b)) == ({"number"} if checked else set())

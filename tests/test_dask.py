@@ -31,7 +31,7 @@ def client(tmp_path_factory):
 
 
 def test_scores_survive_a_killed_worker(client, lite, monkeypatch):
-    monkeypatch.setattr("spacy_sts.batches._MOST_PAIRS", 100)
+    monkeypatch.setattr("spacy_sts.api.batches._MOST_PAIRS", 100)
     victim = min(client.run(os.getpid).values())
 
     def pairs():

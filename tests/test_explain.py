@@ -7,7 +7,7 @@ import spacy
 
 import spacy_sts
 from spacy_sts import explain_pairs
-from spacy_sts.alignment.explanation.outline import RELATIONS, converse
+from spacy_sts.explain.outline import RELATIONS, converse
 
 BOAT = "A red boat hit the pier.", "The dock was struck by a crimson vessel."
 FILLER = " ".join(
@@ -169,7 +169,7 @@ def test_an_explanation_keeps_its_docs_alive(lite):
 
 
 def test_processes_give_the_same_explanations(lite, monkeypatch):
-    monkeypatch.setattr("spacy_sts.batches._MOST_PAIRS", 2)
+    monkeypatch.setattr("spacy_sts.api.batches._MOST_PAIRS", 2)
     doc = lite(BOAT[0])
     pairs = [*PAIRS[:4], (doc, BOAT[1])]
     explanations = explain_pairs(lite, pairs, n_process=2)

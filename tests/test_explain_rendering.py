@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_sts import explain_pairs
-from training.readme_picture import measure_page
+from training.build.readme_picture import measure_page
 
 MARKUP = '<img src="x"> &amp; </div><script>document.title = 1</script> {{ 7 * 7 }}\n\n' + "x" * 90
 ARABIC = "اشترى الرجل 3 سيارات جديدة."

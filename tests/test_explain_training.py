@@ -1,6 +1,6 @@
 import pytest
 
-from training.ists import (
+from training.data.ists import (
     TEST_SETS,
     Aligned,
     Example,
@@ -9,7 +9,7 @@ from training.ists import (
     read_examples,
     training_examples,
 )
-from training.splits import pair_key
+from training.data.splits import pair_key
 
 
 def test_the_f1_of_a_worked_example():

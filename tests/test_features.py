@@ -7,7 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_sts.alignment.pea import greedy_links, pea_score
+from spacy_sts.compare.pea import greedy_links, pea_score
 from spacy_sts.features.sets import FEATURE_SETS
 from spacy_sts.lexicon.frequency import frequencies
 

@@ -7,8 +7,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from spacy_sts.storage import checksum
-from training import fetch_data, splits
+from spacy_sts.support.storage import checksum
+from training.data import fetch_data, splits
 
 FILES = {
     "semeval/2016/headlines.test.tsv": b"4\tRain is due.\tIt will rain.\n",

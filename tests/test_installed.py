@@ -32,7 +32,7 @@ def test_explaining_searching_and_training_have_their_files(lite):
 
 
 def test_a_large_index_is_searched_by_a_process_that_has_scored_nothing():
-    """USearch is then imported before ONNX Runtime, and their C++ runtimes must not clash."""
+    """USearch is then imported before ONNX Runtime, and their C++ runtimes must not conflict."""
     program = f"""
 import spacy_sts
 texts = [f"Item {{n}}" for n in range({MOST_EXACT})] + ["A man plays the guitar."]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from spacy_sts.errors import InputError
-from spacy_sts.pairs import Pair, check_scale, read_pairs, to_five_point
+from spacy_sts.tables.pairs import Pair, check_scale, read_pairs, to_five_point
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import spacy_sts
-from spacy_sts.parallel import map_batches
+from spacy_sts.support.parallel import map_batches
 
 PAIRS = [
     ("A man plays a guitar.", "A person plays the guitar."),

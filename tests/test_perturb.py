@@ -1,7 +1,7 @@
 import pytest
 import spacy
 
-from spacy_sts.arrays import DATA
+from spacy_sts.support.arrays import DATA
 
 SENTENCES = [
     "The farmer chased the thief.",
@@ -17,7 +17,7 @@ def variants():
         corpus.wordnet.ensure_loaded()
     except LookupError:
         pytest.skip("NLTK's WordNet is absent: python -m nltk.downloader wordnet")
-    from training.perturb import generate
+    from training.data.perturb import generate
 
     docs = list(spacy.load(DATA / "parser").pipe(SENTENCES))
     return lambda seed: generate(docs, seed)

@@ -10,8 +10,8 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 import spacy_sts
-from spacy_sts.loading import open_pipeline
-from spacy_sts.storage import checksum
+from spacy_sts.api.loading import open_pipeline
+from spacy_sts.support.storage import checksum
 
 BOAT, VESSEL = PAIRS[0]
 

@@ -14,9 +14,9 @@ from samples import PAIRS, extension_scores, run_script, texts_of
 from spacy.tokens import Doc, DocBin
 
 import spacy_sts
+from spacy_sts.api.loading import open_pipeline
 from spacy_sts.cli import main
-from spacy_sts.loading import open_pipeline
-from training import splits
+from training.data import splits
 
 
 @pytest.fixture(scope="module")

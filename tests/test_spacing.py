@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 import spacy_sts
-from spacy_sts.loading import open_pipeline
+from spacy_sts.api.loading import open_pipeline
 from spacy_sts.text.annotation import read_annotation
 
 PAIRS = [

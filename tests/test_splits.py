@@ -2,7 +2,7 @@
 
 import pytest
 
-from training import splits
+from training.data import splits
 
 
 @pytest.fixture(scope="module")

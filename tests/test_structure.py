@@ -2,7 +2,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_sts.arrays import DATA
+from spacy_sts.support.arrays import DATA
 from spacy_sts.text.annotation import read_annotation
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.text.structure import Role, read_structure

@@ -2,8 +2,8 @@
 
 import pytest
 
-from spacy_sts.pairs import read_pairs
-from training import splits
+from spacy_sts.tables.pairs import read_pairs
+from training.data import splits
 
 
 def test_semeval_2012_to_2016(shared_data):

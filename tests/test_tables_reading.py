@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.pairs import read_pairs
 from spacy_sts.tables import open_pairs, read_texts
+from spacy_sts.tables.pairs import read_pairs
 
 NAMES = ["sentence1", "sentence2", "score"]
 PAIRS = [

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.pairs import read_pairs
 from spacy_sts.tables import FORMATS, open_pairs, write_table
+from spacy_sts.tables.pairs import read_pairs
 
 
 def add_scores(source, target):

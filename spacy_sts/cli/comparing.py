@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
+from spacy_sts.api.explaining import explain_pairs
+from spacy_sts.api.scoring import score_pairs
+from spacy_sts.api.table_scoring import DECIMALS, AddedColumns, score_rows
 from spacy_sts.cli import options as shared
 from spacy_sts.cli.output import counted, page_writer, print_json, say, shows_progress
-from spacy_sts.explaining import explain_pairs
-from spacy_sts.progress import progress_bar
-from spacy_sts.scoring import score_pairs
-from spacy_sts.table_scoring import DECIMALS, AddedColumns, score_rows
+from spacy_sts.support.progress import progress_bar
 from spacy_sts.tables import FORMATS, open_pairs, write_table
 
 _NEED_INPUT = ("output", "output_format", "conflicts", "coverage", "columns", "scheduler")
@@ -41,7 +41,7 @@ def _score(options: Namespace) -> None:
     for name in _NEED_INPUT:
         if getattr(options, name):
             options.misuse(f"--{name.replace('_', '-')} needs --input FILE")
-    [score] = score_pairs(shared.open_model(options), [options.texts])
+    [score] = score_pairs(shared.load_pipeline(options), [options.texts])
     print(f"{score:.{DECIMALS}f}")
 
 
@@ -49,7 +49,7 @@ def _score_table(options: Namespace) -> None:
     rows = empty = 0
     # Rows that are printed to the terminal show the progress themselves.
     show_bar = shows_progress() and not (options.output in (None, "-") and sys.stdout.isatty())
-    columns = AddedColumns(shared.open_model(options), options.conflicts, options.coverage)
+    columns = AddedColumns(shared.load_pipeline(options), options.conflicts, options.coverage)
     with ExitStack() as stack:
         reading = open_pairs(
             options.input, columns=options.columns, **shared.table_options(options)
@@ -83,7 +83,7 @@ def declare_explain(parser: ArgumentParser) -> None:
 
 def _explain(options: Namespace) -> None:
     with page_writer(options.html) as write_page:
-        [explanation] = explain_pairs(shared.open_model(options), [options.texts])
+        [explanation] = explain_pairs(shared.load_pipeline(options), [options.texts])
         if write_page:
             write_page(explanation.to_html())
     if options.json:

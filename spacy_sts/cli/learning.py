@@ -8,22 +8,22 @@ from statistics import fmean
 
 from spacy.language import Language
 
+from spacy_sts.api.loading import open_pipeline
+from spacy_sts.api.scoring import evaluate
+from spacy_sts.api.table_scoring import checked_rows
+from spacy_sts.api.training import train
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
 from spacy_sts.errors import InputError
 from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
-from spacy_sts.loading import open_pipeline
 from spacy_sts.model.metrics import Evaluation
 from spacy_sts.model.model import MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
 from spacy_sts.model.regressors import REGRESSORS
-from spacy_sts.pairs import Pair, check_scale, read_pairs, to_five_point
-from spacy_sts.pipeline.lookup import sts_of
-from spacy_sts.scoring import evaluate
-from spacy_sts.table_scoring import checked_rows
+from spacy_sts.pipeline.components import sts_of
 from spacy_sts.tables import open_pairs
+from spacy_sts.tables.pairs import Pair, check_scale, read_pairs, to_five_point
 from spacy_sts.tables.rows import as_text, is_blank, line_error
 from spacy_sts.text.preprocessing import Preprocessing
-from spacy_sts.training import train
 
 _FIGURES = ("pearson", "spearman", "mae")
 
@@ -165,10 +165,10 @@ def declare_evaluate(parser: ArgumentParser) -> None:
 def _evaluate(options: Namespace) -> None:
     sets = {path: _read(path, options)[0] for path in dict.fromkeys(options.files)}
     with output.page_writer(options.report) as write_page:
-        nlp = shared.open_model(options)
+        nlp = shared.load_pipeline(options)
         results = _evaluate_sets(nlp, sets, options)
         if write_page:
-            from spacy_sts.report import evaluation_report
+            from spacy_sts.api.report import evaluation_report
 
             write_page(evaluation_report(nlp, sets))
     mean = {name: fmean(getattr(result, name) for result in results.values()) for name in _FIGURES}

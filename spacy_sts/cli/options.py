@@ -8,8 +8,8 @@ from typing import Any
 
 from spacy.language import Language
 
+from spacy_sts.api.loading import load
 from spacy_sts.errors import StsError, missing_extra
-from spacy_sts.loading import load
 from spacy_sts.model.model import SHIPPED_MODELS
 from spacy_sts.tables import DEFAULT_ENCODING, FORMATS
 
@@ -26,7 +26,7 @@ def add_model(parser: ArgumentParser, purpose: str = f"{MODEL_CHOICES} (default:
     group.add_argument("--device", help="where an encoder runs, such as cuda:0 (default: cpu)")
 
 
-def open_model(options: Namespace) -> Language:
+def load_pipeline(options: Namespace) -> Language:
     model = "lite" if options.model is None else options.model
     return load(model, pipeline=options.pipeline, device=options.device)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from spacy_sts.errors import StorageError
-from spacy_sts.storage import FolderFormat, replacing_file
+from spacy_sts.support.storage import FolderFormat, replacing_file
 
 PROGRAM = "spacy-sts"
 

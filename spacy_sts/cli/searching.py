@@ -5,15 +5,15 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_sts.alignment.conflicts import KINDS
+from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
+from spacy_sts.conflicts.conflict import KINDS
 from spacy_sts.index import Index, Match
-from spacy_sts.index.conflicts import check_veto
 from spacy_sts.index.folder import INDEX_FORMAT, Id
 from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE, DEFAULT_TOP_K
 from spacy_sts.index.inputs import check_min_score, check_top_k
-from spacy_sts.table_scoring import DECIMALS, describe_conflicts
+from spacy_sts.index.veto import check_veto
 from spacy_sts.tables import read_texts
 from spacy_sts.text.checks import check_text
 
@@ -48,7 +48,7 @@ def _read(options: Namespace) -> dict[Id, str]:
 
 
 def _build(options: Namespace, texts: dict[Id, str]) -> Index:
-    nlp = shared.open_model(options)
+    nlp = shared.load_pipeline(options)
     with shared.open_cluster(options.scheduler) as executor:
         return Index(
             nlp,
@@ -93,7 +93,7 @@ def _search(options: Namespace) -> None:
     if options.index is None:
         index = _build(options, _read(options))
     else:
-        index = Index.from_disk(shared.open_model(options), options.index)
+        index = Index.from_disk(shared.load_pipeline(options), options.index)
     if options.save_index is not None:
         index.to_disk(options.save_index)
     matches = index.search(options.query, top_k=top_k, min_score=min_score)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.arrays import Floats
+from spacy_sts.support.arrays import Floats
 
 
 def product(rows: Floats, matrix: Floats) -> Floats:

@@ -7,8 +7,8 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spacy_sts.arrays import Floats, quantise, unit
 from spacy_sts.errors import ModelError
+from spacy_sts.support.arrays import Floats, quantise, unit
 
 
 class Encoder(Protocol):

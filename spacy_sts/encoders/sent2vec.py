@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_sts.arrays import Floats, unit, unpack_strings
 from spacy_sts.encoders.products import one_blas_thread, product
 from spacy_sts.encoders.protocol import Embedding, split_embeddings
 from spacy_sts.lexicon.spelling import correct
+from spacy_sts.support.arrays import Floats, unit, unpack_strings
 
 LONGEST_WORD = 40
 """Only a word's first characters are read, which bounds the cost of one huge token."""

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, Ints
 from spacy_sts.encoders.protocol import ContextualEncoder, Encoder, Pieces
 from spacy_sts.errors import ModelError, missing_extra
-from spacy_sts.runtime import OnnxModel
+from spacy_sts.support.arrays import Floats, Ints
+from spacy_sts.support.runtime import OnnxModel
 
 POOLING_FILE = "1_Pooling/config.json"
 _ONNX_WINDOW = 256

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Matches, Side
-from spacy_sts.arrays import Floats, ratio
+from spacy_sts.compare.grid import Grid, Matches, Side
+from spacy_sts.support.arrays import Floats, ratio
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.structure import Role
 from spacy_sts.text.words import Kind

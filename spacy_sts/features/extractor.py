@@ -8,25 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, PassagePair, grids
-from spacy_sts.alignment.passages import match_passages
-from spacy_sts.arrays import DATA, Floats, read_arrays
+from spacy_sts.compare.grid import Grid, PassagePair, grids
+from spacy_sts.compare.passages import match_passages
 from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.encoders.sources import EncoderSource, find_encoder
 from spacy_sts.errors import InputError
 from spacy_sts.features.conflicts import CONFLICT_NAMES, DIGITS_NAME
 from spacy_sts.features.matcher import MATCHER_NAMES
 from spacy_sts.features.sets import ENGLISH, SENT2VEC, Family, Network, families_of, feature_names
-from spacy_sts.runtime import OnnxModel
-from spacy_sts.storage import checksum
-from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.support.arrays import DATA, Floats, read_arrays
+from spacy_sts.support.runtime import OnnxModel
+from spacy_sts.support.storage import checksum
+from spacy_sts.text.analysis import Analyser, AnalysisPair
 from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.preprocessing import Preprocessing
 
 LEARNED = DATA / "learned"
 _LEARNED_FILES = {SENT2VEC: "sent2vec.npz", **{name: f"{name}.onnx" for name in MATCHER_NAMES}}
-
-AnalysisPair = tuple[Analysis, Analysis]
 
 
 def _needs(names: Sequence[str]) -> set[str]:

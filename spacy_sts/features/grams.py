@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid
-from spacy_sts.arrays import Floats, Ints, expand_ranges, ratio
+from spacy_sts.compare.grid import Grid
+from spacy_sts.support.arrays import Floats, Ints, expand_ranges, ratio
 
 CHARACTER_NAMES = tuple(f"char_{n}gram" for n in (2, 3, 4))
 WORD_NAMES = tuple(f"word_{n}gram" for n in (1, 2, 3))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Side
-from spacy_sts.alignment.pea import pea_score
-from spacy_sts.arrays import Floats, ratio
+from spacy_sts.compare.grid import Grid, Side
+from spacy_sts.compare.pea import pea_score
 from spacy_sts.features.coverage import ROLES, weights
+from spacy_sts.support.arrays import Floats, ratio
 from spacy_sts.text.structure import Role
 
 _PLACES = {"recipient": Role.RECIPIENT, "source": Role.SOURCE, "goal": Role.GOAL}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Matches
-from spacy_sts.alignment.pea import pea_score, phrase_matrices
-from spacy_sts.alignment.semantic import WordRows, semantic_similarity
-from spacy_sts.arrays import Floats, Ints, ratio
+from spacy_sts.compare.grid import Grid, Matches
+from spacy_sts.compare.pea import pea_score, phrase_matrices
+from spacy_sts.compare.semantic import WordRows, semantic_similarity
+from spacy_sts.support.arrays import Floats, Ints, ratio
 
 ORDER_CUTOFF = 0.4
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from spacy_sts.alignment.grid import Grid
-from spacy_sts.arrays import Floats, ratio
+from spacy_sts.compare.grid import Grid
+from spacy_sts.support.arrays import Floats, ratio
 
 SET_NAMES = (
     "size_a", "size_b", "only_a", "only_a_ratio", "only_b", "only_b_ratio", "shared", "union",

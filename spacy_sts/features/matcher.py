@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_sts.alignment.grid import Grid, Matches, Side
-from spacy_sts.arrays import Floats
-from spacy_sts.features.conflicts import conflicts
+from spacy_sts.compare.grid import Grid, Matches, Side
+from spacy_sts.features.conflicts import conflict_chances
+from spacy_sts.support.arrays import Floats
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
 MATCHER_NAMES = {"matcher_lite": DSSM, "matcher_base": ENCODER}
@@ -50,7 +50,7 @@ def matcher_inputs(grid: Grid, embedding: str) -> dict[str, Floats]:
     inputs = {
         "similarity": from_a[0].similarity,
         "cosines": np.column_stack([grid.sentence_cosines(name) for name in embeddings]),
-        "conflicts": conflicts(grid),
+        "conflicts": conflict_chances(grid),
     }
     for key, side, other, matches in (("a", grid.a, grid.b, from_a), ("b", grid.b, grid.a, from_b)):
         vectors = side.vectors(embedding)

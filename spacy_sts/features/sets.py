@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from spacy_sts.alignment.grid import Grid
-from spacy_sts.arrays import Floats
+from spacy_sts.compare.grid import Grid
 from spacy_sts.errors import InputError
 from spacy_sts.features import conflicts, coverage, grams, groups, knowledge, lexical
 from spacy_sts.features.matcher import MATCHER_NAMES, matcher_inputs
+from spacy_sts.support.arrays import Floats
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
 ENGLISH, SENT2VEC = "english", "sent2vec"
@@ -92,7 +92,7 @@ _ALIGNED = (
     _two_sided("wordnet", coverage.RARITY, coverage.rarity, (ENGLISH,)),
     Family(coverage.two_sided("size", coverage.SIZES), coverage.sizes, _LITE),
     _groups(DSSM),
-    Family(conflicts.CONFLICT_NAMES, conflicts.conflicts, _LITE),
+    Family(conflicts.CONFLICT_NAMES, conflicts.conflict_chances, _LITE),
     Family(conflicts.COUNT_NAMES, conflicts.count_differences, (ENGLISH,)),
 )
 _ENCODED = (_cosine(ENCODER), _two_sided(ENCODER, coverage.COVERAGE, coverage.coverage, (ENCODER,)))
@@ -100,7 +100,7 @@ _CONTEXTUAL = (
     _two_sided(ENCODER, coverage.PARTS, coverage.parts, (*_LITE, ENCODER)),
     _groups(ENCODER),
 )
-_DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_conflicts)
+_DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_chance)
 _MATCHERS = tuple(map(_matcher, MATCHER_NAMES))
 
 FAMILIES: tuple[Family | Network, ...] = (

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
-from spacy_sts.pipeline.components import Component
-from spacy_sts.pipeline.lookup import sts_of
-from spacy_sts.storage import FolderFormat, PathLike
+from spacy_sts.pipeline.components import Component, sts_of
+from spacy_sts.support.storage import FolderFormat, PathLike
 
 INDEX_FORMAT = FolderFormat("index", version=1)
 

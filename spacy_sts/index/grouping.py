@@ -22,12 +22,12 @@ _CLOSE_COSINE = 0.85
 _MARGIN = 0.1
 
 
-class Verdict(NamedTuple):
+class Decision(NamedTuple):
     score: float
     accepted: bool
 
 
-Judge = Callable[[Sequence[tuple[int, int]]], list[Verdict]]
+Decide = Callable[[Sequence[tuple[int, int]]], list[Decision]]
 """From pairs of rows to whether they are duplicates."""
 
 
@@ -37,9 +37,9 @@ def _worthwhile(near: list[Neighbour]) -> list[Neighbour]:
 
 
 class Grouping:
-    def __init__(self, store: Store, judge: Judge, min_score: float) -> None:
+    def __init__(self, store: Store, decide: Decide, min_score: float) -> None:
         self._store = store
-        self._judge = judge
+        self._decide = decide
         self._near_miss = min_score - _NEAR_MISS
         self._leaders = GrowingSet(store.vectors)
         self._leader_of: dict[int, int] = {}
@@ -86,21 +86,23 @@ class Grouping:
         for start, end in pairwise(_ROUNDS):
             candidates = {row: near for row, near in candidates.items() if len(near) > start}
             pairs = [(n.row, row) for row, near in candidates.items() for n in near[start:end]]
-            verdicts = iter(self._judge(pairs))
+            decisions = iter(self._decide(pairs))
             for row, near in list(candidates.items()):
-                judged = {neighbour.row: next(verdicts) for neighbour in near[start:end]}
-                if accepted := [leader for leader, verdict in judged.items() if verdict.accepted]:
-                    self._leader_of[row] = max(accepted, key=judged.__getitem__)
+                decided = {neighbour.row: next(decisions) for neighbour in near[start:end]}
+                if accepted := [
+                    leader for leader, decision in decided.items() if decision.accepted
+                ]:
+                    self._leader_of[row] = max(accepted, key=decided.__getitem__)
                     del candidates[row]
                 elif len(near) == end == _MOST_CANDIDATES:
                     reach[row] = near[-1].cosine
-                elif len(near) > end and not self._promising(judged.values(), near[end]):
+                elif len(near) > end and not self._promising(decided.values(), near[end]):
                     reach[row] = min(near[end - 1].cosine, _CLOSE_COSINE)
                     del candidates[row]
         return reach
 
-    def _promising(self, verdicts: Iterable[Verdict], following: Neighbour) -> bool:
-        return max(verdicts).score >= self._near_miss or following.cosine >= _CLOSE_COSINE
+    def _promising(self, decisions: Iterable[Decision], following: Neighbour) -> bool:
+        return max(decisions).score >= self._near_miss or following.cosine >= _CLOSE_COSINE
 
     def _place_variants(self, block: list[list[int]]) -> None:
         """Texts that differ only in case or spacing follow the first, if they match its leader."""
@@ -110,6 +112,6 @@ class Grouping:
             self._leader_of.update(dict.fromkeys(others, leader))
             doubtful += [(leader, row) for row in others if leader != first]
         stand_ins: dict[int, int] = {}
-        for (_, row), verdict in zip(doubtful, self._judge(doubtful), strict=True):
-            if not verdict.accepted:
+        for (_, row), decision in zip(doubtful, self._decide(doubtful), strict=True):
+            if not decision.accepted:
                 self._leader_of[row] = stand_ins.setdefault(int(self._store.identities[row]), row)

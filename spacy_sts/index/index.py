@@ -12,24 +12,24 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sts.alignment.conflicts import KINDS
-from spacy_sts.alignment.explanation.results import Conflict
+from spacy_sts.conflicts.conflict import KINDS
 from spacy_sts.errors import InputError, StsWarning
+from spacy_sts.explain.results import Conflict
 from spacy_sts.index import inputs
-from spacy_sts.index.conflicts import DuplicateJudge, Findings, check_veto, find_conflicts
 from spacy_sts.index.folder import Id, SavedIndex, origin_of, read_index, write_index
 from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.neighbours import nearest
 from spacy_sts.index.records import doc_of, identity_key, make_records
 from spacy_sts.index.store import Store
+from spacy_sts.index.veto import ConflictCheck, DuplicateTest, check_veto, find_conflicts
 from spacy_sts.model.model import score_analyses
-from spacy_sts.parallel import map_batches
-from spacy_sts.pipeline.lookup import sts_of
-from spacy_sts.pipeline.processing import to_docs
-from spacy_sts.progress import progress_bar
-from spacy_sts.storage import PathLike
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.parallel import map_batches
+from spacy_sts.support.progress import progress_bar
+from spacy_sts.support.storage import PathLike
 from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
+from spacy_sts.text.processing import to_docs
 from spacy_sts.text.spacing import ReadTokens
 
 DEFAULT_TOP_K = 5
@@ -164,8 +164,8 @@ class Index:
             for position, key in self._copies[self._store.texts[row]][:top_k]
         ]
         best = nsmallest(top_k, ranked)
-        findings = self._findings(analysis, {row for *_, row in best})
-        return [self._match(doc, key, -minus, findings[row]) for minus, _, key, row in best]
+        checks = self._checks(analysis, {row for *_, row in best})
+        return [self._match(doc, key, -minus, checks[row]) for minus, _, key, row in best]
 
     def _shortlist(self, query: Analysis, top_k: int) -> list[int]:
         """A blank text matches nothing."""
@@ -190,23 +190,23 @@ class Index:
             scores.update(zip(chosen, found.tolist(), strict=True))
         return scores
 
-    def _findings(self, query: Analysis, rows: Iterable[int]) -> dict[int, Findings]:
-        findings: dict[int, Findings] = {}
+    def _checks(self, query: Analysis, rows: Iterable[int]) -> dict[int, ConflictCheck]:
+        checks: dict[int, ConflictCheck] = {}
         for chosen, stored in self._compared(rows):
             found = find_conflicts(self._analyser, [(query, each) for each in stored])
-            findings.update(zip(chosen, found, strict=True))
-        return findings
+            checks.update(zip(chosen, found, strict=True))
+        return checks
 
-    def _match(self, query: Doc | Span, key: Id, score: float, findings: Findings) -> Match:
+    def _match(self, query: Doc | Span, key: Id, score: float, check: ConflictCheck) -> Match:
         text, conflicts = self._entries[key], []
-        if findings.clashes:
+        if check.conflicts:
             doc = doc_of(self._nlp.vocab, self._store.records[self._store.rows[text]])
             in_query, in_match = ReadTokens(query).span, ReadTokens(doc).span
             conflicts = [
-                Conflict(clash.kind, in_query(clash.a), in_match(clash.b))
-                for clash in findings.clashes
+                Conflict(conflict.kind, in_query(conflict.a), in_match(conflict.b))
+                for conflict in check.conflicts
             ]
-        return Match(key, text, score, conflicts, list(findings.unchecked))
+        return Match(key, text, score, conflicts, list(check.unchecked))
 
     def duplicates(
         self,
@@ -223,10 +223,10 @@ class Index:
             progress: Whether to show a progress bar on standard error.
         """
         min_score, store = inputs.check_min_score(min_score), self._store
-        judge = DuplicateJudge(self._model, store, min_score, check_veto(veto))
+        decide = DuplicateTest(self._model, store, min_score, check_veto(veto))
         with progress_bar("Grouping", "texts", len(store), shown=progress) as advance:
-            leaders = Grouping(store, judge, min_score).run(advance)
-        judge.warn_of_unchecked()
+            leaders = Grouping(store, decide, min_score).run(advance)
+        decide.warn_of_unchecked()
         groups: dict[int, list[Id]] = {}
         for key, text in self._entries.items():
             if (row := store.rows[text]) in leaders:

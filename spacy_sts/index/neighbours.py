@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, ratio
 from spacy_sts.index.records import Vectors
+from spacy_sts.support.arrays import Floats, ratio
 
 MOST_EXACT = 4096
 """Comparing every text with every other is quadratic; past this many, a graph is quicker."""

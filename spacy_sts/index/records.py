@@ -17,12 +17,12 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_sts.encoders.protocol import Embedding
-from spacy_sts.pipeline.lookup import sts_of
-from spacy_sts.pipeline.processing import to_docs
+from spacy_sts.pipeline.components import sts_of
 from spacy_sts.text.analysis import Analyser, Analysis, direction
 from spacy_sts.text.annotation import Annotation, read_annotation
 from spacy_sts.text.checks import Text
 from spacy_sts.text.passage import ENCODER
+from spacy_sts.text.processing import to_docs
 
 Vectors = NDArray[np.int8]
 

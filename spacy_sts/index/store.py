@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from spacy_sts.arrays import read_arrays
 from spacy_sts.index.records import Records, Vectors, restore
+from spacy_sts.support.arrays import read_arrays
 from spacy_sts.text.analysis import Analyser, Analysis
 
 _Rows = TypeVar("_Rows", bound=tuple[int, ...])

@@ -3,7 +3,7 @@
 import math
 from functools import cache, cached_property
 
-from spacy_sts.arrays import DATA, read_arrays, unpack_strings
+from spacy_sts.support.arrays import DATA, read_arrays, unpack_strings
 
 # A word with this share of all text has half the importance of an unknown one.
 _HALF_IMPORTANCE_SHARE = 3e-4

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from spacy_sts.arrays import DATA, read_arrays, unpack_strings
+from spacy_sts.support.arrays import DATA, read_arrays, unpack_strings
 
 
 class Category(IntEnum):

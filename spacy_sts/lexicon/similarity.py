@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, Ints, expand_ranges
 from spacy_sts.lexicon.wordnet import wordnet
+from spacy_sts.support.arrays import Floats, Ints, expand_ranges
 
 ALPHA = 0.2
 BETA = 0.45

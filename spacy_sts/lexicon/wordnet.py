@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from spacy_sts.arrays import DATA, read_arrays, unpack_strings
+from spacy_sts.support.arrays import DATA, read_arrays, unpack_strings
 
 PARTS_OF_SPEECH = "nvar"
 _LONGEST_WORD = 80

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_sts.arrays import Floats
-from spacy_sts.runtime import OnnxModel
+from spacy_sts.support.arrays import Floats
+from spacy_sts.support.runtime import OnnxModel
 
 # An SVR's kernel matrix for this many rows still fits the processor's cache.
 _BLOCK_ROWS = 128

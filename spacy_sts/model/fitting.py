@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, Ints
 from spacy_sts.errors import InputError
 from spacy_sts.model import regressors
 from spacy_sts.model.conversion import to_onnx
 from spacy_sts.model.ensemble import Ensemble, Part
 from spacy_sts.model.metrics import Validation, measure
 from spacy_sts.model.model import final_scores
+from spacy_sts.support.arrays import Floats, Ints
 
 FOLDS = 5
 # With more pairs than this, one fold gives a narrow enough interval.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_sts.arrays import Floats, Ints
+from spacy_sts.support.arrays import Floats, Ints
 
 _RESAMPLES = 1000
 

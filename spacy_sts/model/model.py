@@ -8,20 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.arrays import DATA, Floats
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
-from spacy_sts.features.extractor import LEARNED, AnalysisPair, FeatureExtractor
+from spacy_sts.features.extractor import LEARNED, FeatureExtractor
 from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.metrics import Evaluation, Validation
-from spacy_sts.storage import FolderFormat, PathLike, checksum
+from spacy_sts.support.arrays import DATA, Floats
+from spacy_sts.support.storage import FolderFormat, PathLike, checksum
+from spacy_sts.text.analysis import AnalysisPair, canonical
 
 MODEL_FORMAT = FolderFormat("model", version=1)
 SHIPPED_MODELS = ("lite", "base", "multilingual")
-
-
-def canonical(pair: AnalysisPair) -> AnalysisPair:
-    """The one order in which a pair is scored, whichever way round it was given."""
-    return pair if pair[0].text <= pair[1].text else (pair[1], pair[0])
 
 
 def fixed_score(pair: AnalysisPair) -> float:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from spacy_sts.arrays import Floats
 from spacy_sts.errors import InputError
 from spacy_sts.features.matcher import MATCHER_NAMES
+from spacy_sts.support.arrays import Floats
 
 
 def _standardised(estimator: Any) -> Any:

@@ -11,15 +11,16 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from spacy_sts.alignment.conflicts import look_up_opposites
-from spacy_sts.errors import PipelineError, StorageError
+from spacy_sts.conflicts.rules import look_up_opposites
+from spacy_sts.errors import ModelError, PipelineError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
-from spacy_sts.storage import FolderFormat, PathLike
+from spacy_sts.support.storage import FolderFormat, PathLike
 from spacy_sts.text.annotation import OURS, PHRASES_KEY, Range, own_phrases, read_annotation
 from spacy_sts.text.checks import require_english, require_tags
 from spacy_sts.text.phrases import find_phrases
+from spacy_sts.text.processing import SpanWriter
 from spacy_sts.text.spacing import ReadTokens
 
 MODEL_KEY = "sts_model"
@@ -29,7 +30,7 @@ FEATURES_FORMAT = FolderFormat("feature set", version=1)
 
 LIVE_COMPONENTS: "WeakSet[AnalysingComponent]" = WeakSet()
 
-_Self = TypeVar("_Self", bound="AnalysingComponent")
+_Kind = TypeVar("_Kind", bound="AnalysingComponent")
 
 
 def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
@@ -38,7 +39,7 @@ def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
         doc.spans[PHRASES_KEY] = SpanGroup(doc, name=PHRASES_KEY, attrs={OURS: True}, spans=spans)
 
 
-class Component(ABC):
+class Component(SpanWriter, ABC):
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
 
@@ -122,7 +123,7 @@ class AnalysingComponent(Component):
     def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
         self._format.write(path, self._content())
 
-    def from_disk(self: _Self, path: PathLike, *, exclude: Iterable[str] = ()) -> _Self:
+    def from_disk(self: _Kind, path: PathLike, *, exclude: Iterable[str] = ()) -> _Kind:
         self._restore(self._format.read(path), str(path))
         return self
 
@@ -130,7 +131,7 @@ class AnalysingComponent(Component):
         data: bytes = srsly.msgpack_dumps(dict(self._content()))
         return data
 
-    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+    def from_bytes(self: _Kind, data: bytes, *, exclude: Iterable[str] = ()) -> _Kind:
         try:
             content = dict(srsly.msgpack_loads(data))
         except (ValueError, TypeError) as error:
@@ -196,3 +197,16 @@ class StsComponent(AnalysingComponent):
 
     def _restore(self, content: Mapping[str, bytes], source: str) -> None:
         self._model = Model(content, source, self._device)
+
+
+def last_component(nlp: Language, kind: type[_Kind]) -> _Kind | None:
+    if not isinstance(nlp, Language):
+        raise ModelError(f"Expected a pipeline such as spacy_sts.load(), not {type(nlp).__name__}.")
+    return next((part for _, part in reversed(nlp.pipeline) if isinstance(part, kind)), None)
+
+
+def sts_of(nlp: Language) -> StsComponent:
+    component = last_component(nlp, StsComponent)
+    if component is None:
+        raise ModelError('The pipeline has no model. Run nlp.add_pipe("sts"), or spacy_sts.load().')
+    return component

@@ -1,5 +1,8 @@
-"""The ``._.`` extensions of Doc and Span."""
+"""The ``._.`` extensions of Doc and Span. They are global, so each finds its Doc's model."""
 
+import gc
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -7,23 +10,65 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, SpanGroup
 
-from spacy_sts.alignment.explanation.results import Explanation, to_explanation
-from spacy_sts.alignment.passages import match_passages
-from spacy_sts.alignment.results import Alignment, align_phrases
-from spacy_sts.errors import ModelError
-from spacy_sts.features.extractor import AnalysisPair
+from spacy_sts.compare.passages import match_passages
+from spacy_sts.errors import ModelError, StsError
+from spacy_sts.explain.outlining import score_and_outline
+from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
+from spacy_sts.explain.results import Explanation, to_explanation
 from spacy_sts.model.model import score_analyses
-from spacy_sts.pipeline.components import AnalysingComponent, StsComponent
-from spacy_sts.pipeline.explanations import score_and_outline
-from spacy_sts.pipeline.lookup import component_for
-from spacy_sts.pipeline.processing import to_docs
-from spacy_sts.storage import checksum
+from spacy_sts.pipeline.components import (
+    LIVE_COMPONENTS,
+    MODEL_KEY,
+    AnalysingComponent,
+    StsComponent,
+)
+from spacy_sts.support.storage import checksum
+from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.annotation import OURS
 from spacy_sts.text.checks import Text
+from spacy_sts.text.processing import to_docs
 
 ALIGNMENT_KEY = "sts_alignment"
 
 _Kind = TypeVar("_Kind", bound=AnalysingComponent)
+
+
+def _named_by(doc: Doc, components: Iterable[_Kind]) -> _Kind | None:
+    if MODEL_KEY not in doc.spans:
+        return None
+    fingerprint = doc.spans[MODEL_KEY].attrs.get("model")
+    for component in sorted(components, key=lambda part: not part.serves(doc.vocab)):
+        # A model that will not open is not this Doc's; its own pipeline reports why.
+        with suppress(StsError):
+            if component.fingerprint == fingerprint:
+                return component
+    return None
+
+
+def _candidates(doc: Doc, kind: type[_Kind]) -> list[_Kind]:
+    live = [part for part in LIVE_COMPONENTS.copy() if isinstance(part, kind)]
+    if named := _named_by(doc, live):
+        return [named]
+    sharing = [part for part in live if part.serves(doc.vocab)]
+    with_model = [part for part in sharing if isinstance(part, StsComponent)]
+    return list({part.fingerprint: part for part in with_model or sharing}.values())
+
+
+def component_for(text: Doc | Span, kind: type[_Kind]) -> _Kind:
+    """The model whose hash is on the Doc, or else the only one that shares its Vocab."""
+    doc = text.doc if isinstance(text, Span) else text
+    if len(found := _candidates(doc, kind)) > 1:
+        # A removed component or a dropped pipeline may only be waiting to be collected.
+        del found
+        gc.collect()
+        found = _candidates(doc, kind)
+    if len(found) != 1:
+        cause = "Several models share its Vocab" if found else "No loaded model made it"
+        raise ModelError(
+            f'No model can be chosen for this Doc. {cause}. Run it through a pipeline with "sts" '
+            "and keep that pipeline in a variable, or call spacy_sts.score_pairs(nlp, pairs)."
+        )
+    return found[0]
 
 
 @dataclass

@@ -17,7 +17,7 @@ _NAME_LIKE = re.compile(r"[\w#()./-]{0,30}[\w#)]( [\w#()/-]{1,30}){0,2}")
 _STS_BENCHMARK_YEAR = re.compile(r"20\d\d(test|train)?")
 
 
-class Evidence(IntEnum):
+class Clue(IntEnum):
     """How sure a layout is, which decides between separators and between sheets."""
 
     TEXTS = 1
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     width: int
     texts: tuple[int, ...]
     extra: int | None
-    evidence: Evidence
+    clue: Clue
 
 
 class NoLayoutError(InputError):
@@ -134,7 +134,7 @@ def header_layout(header: Row, wanted: Wanted, source: str) -> Layout:
         if match[0] not in texts
     ]:
         extra = only(matches, f"{wanted.usual_extra[0]} column")[0]
-    return Layout(header, len(header.cells), texts, extra, Evidence.NAMES)
+    return Layout(header, len(header.cells), texts, extra, Clue.NAMES)
 
 
 def best_layouts(
@@ -149,8 +149,8 @@ def best_layouts(
             errors.append(error)
     if not layouts:
         raise errors[0]
-    best = max(layout.evidence for layout in layouts.values())
-    return {key: layout for key, layout in layouts.items() if layout.evidence == best}
+    best = max(layout.clue for layout in layouts.values())
+    return {key: layout for key, layout in layouts.items() if layout.clue == best}
 
 
 def _listed(row: Row) -> str:
@@ -226,7 +226,7 @@ def _headerless_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layo
     texts = tuple(i for i in range(width) if i not in numeric and i not in blank)
     if all(_is_sts_benchmark(row) for row in head):
         texts, numeric = (5, 6), [4]
-    evidence = Evidence.TEXTS_AND_NUMBERS if numeric else Evidence.TEXTS
+    clue = Clue.TEXTS_AND_NUMBERS if numeric else Clue.TEXTS
 
     def refuse(cause: str) -> NoLayoutError:
         return NoLayoutError(f"{source}, line {head[0].line}: there is no header, and {cause}")
@@ -250,7 +250,7 @@ def _headerless_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layo
         extra = next(iter(scores or [index for index in blank if index not in texts]), None)
     if (last := max(*texts, extra or 0)) >= width:
         raise refuse(f"no column {last + 1}: the first rows have {width}.")
-    return Layout(None, width, texts, extra, evidence)
+    return Layout(None, width, texts, extra, clue)
 
 
 def _is_sts_benchmark(row: Row) -> bool:

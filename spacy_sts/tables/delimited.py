@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.tables.columns import Evidence, Layout, Wanted, best_layouts, find_layout
+from spacy_sts.tables.columns import Clue, Layout, Wanted, best_layouts, find_layout
 from spacy_sts.tables.rows import HEAD_ROWS, Row, as_number, as_text, line_error
 from spacy_sts.tables.source import Source
 
@@ -98,7 +98,7 @@ def _separator(sample: Sequence[str], wanted: Wanted, source: str, tabs_expected
     if len(splitting) > 1:
         # A decimal comma splits each row once, which is less than the true separator does.
         widest = max(layouts[each].width for each in splitting)
-        if layouts[splitting[0]].evidence == Evidence.TEXTS_AND_NUMBERS:
+        if layouts[splitting[0]].clue == Clue.TEXTS_AND_NUMBERS:
             splitting = [each for each in splitting if layouts[each].width == widest]
     if len(splitting) > 1:
         cause = f"the separator could be {' or '.join(map(repr, splitting))}"

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from spacy_sts.errors import InputError
-from spacy_sts.storage import PathLike
+from spacy_sts.support.storage import PathLike
 from spacy_sts.tables import names
 from spacy_sts.tables.columns import Column, Wanted, column_index, header_layout
 from spacy_sts.tables.delimited import read_delimited

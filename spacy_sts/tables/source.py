@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from spacy_sts.errors import InputError
-from spacy_sts.storage import PathLike
+from spacy_sts.support.storage import PathLike
 from spacy_sts.tables.rows import line_error
 
 DEFAULT_ENCODING = "utf-8-sig"

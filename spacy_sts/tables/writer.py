@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy_sts.errors import InputError, StorageError
-from spacy_sts.storage import PathLike, replacing_file
+from spacy_sts.support.storage import PathLike, replacing_file
 from spacy_sts.tables.reader import PairRow, Table
 from spacy_sts.tables.rows import Row, as_text, line_error
 from spacy_sts.tables.source import FORMATS, STANDARD_STREAM, table_format

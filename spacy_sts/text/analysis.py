@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
-from spacy_sts.arrays import Floats, quantise, unit
 from spacy_sts.encoders.protocol import ContextualEncoder, Embedding, Encoder, embed
 from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.errors import StsWarning
+from spacy_sts.support.arrays import Floats, quantise, unit
 from spacy_sts.text.annotation import Annotation, Range, read_annotation, signature
 from spacy_sts.text.checks import check_length, require_english, require_tags
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER, MAX_WORDS, Passage
@@ -74,6 +74,14 @@ def _analysis(text: str, passages: Sequence[Passage], *, long: bool) -> Analysis
         return Analysis(text, identity, passages[0], None, sentence_vector(passages[0]))
     total = np.sum([sentence_vector(part) * len(part.words) for part in passages], axis=0)
     return Analysis(text, identity, None, tuple(passages), unit(total))
+
+
+AnalysisPair = tuple[Analysis, Analysis]
+
+
+def canonical(pair: AnalysisPair) -> AnalysisPair:
+    """The one order in which a pair is scored, whichever way round it was given."""
+    return pair if pair[0].text <= pair[1].text else (pair[1], pair[0])
 
 
 class Analyser:

@@ -9,14 +9,14 @@ import numpy as np
 from spacy.language import Language
 
 import spacy_sts
-from spacy_sts.arrays import Floats
-from spacy_sts.batches import analyse_pairs, batches, checked
+from spacy_sts.api.batches import analyse_pairs, batches, checked
+from spacy_sts.api.loading import open_pipeline
 from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.loading import open_pipeline
 from spacy_sts.model import regressors
-from spacy_sts.pipeline.processing import TextAnalyser
-from spacy_sts.storage import checksum
-from training.splits import Row
+from spacy_sts.support.arrays import Floats
+from spacy_sts.support.storage import checksum
+from spacy_sts.text.processing import TextAnalyser
+from training.data.splits import Row
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from spacy_sts.arrays import Floats, ratio
 from spacy_sts.features.sets import FEATURE_SETS
 from spacy_sts.model.metrics import pearson
-from training import splits
+from spacy_sts.support.arrays import Floats, ratio
+from training.data import splits
 from training.markdown import markdown_table
 from training.papers import published
 from training.papers.features import FeatureCache, Table, fit_and_predict

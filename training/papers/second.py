@@ -9,7 +9,7 @@ from sklearn.model_selection import train_test_split
 
 from spacy_sts import ModelError
 from spacy_sts.model.metrics import pearson
-from training import splits
+from training.data import splits
 from training.markdown import markdown_table
 from training.papers import published
 from training.papers.features import FeatureCache, Table, fit_and_predict

@@ -18,7 +18,7 @@ _SENTENCE_ENDS = frozenset({"", ".", "!", "?", ":", '"', "“", "(", "-", "'"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "doctor", "prof", "professor", "inc", "corp", "ltd"})
 
 
-class Evidence(IntEnum):
+class Certainty(IntEnum):
     NONE = 0
     WEAK = 1
     """An ordinary word that is a name too, or that opens a sentence."""
@@ -36,7 +36,7 @@ class Name(NamedTuple):
     """Its words in lower case, without titles and full stops."""
     referents: frozenset[str]
     category: Category
-    evidence: Evidence
+    certainty: Certainty
 
 
 @lru_cache(maxsize=50_000)
@@ -48,40 +48,40 @@ def _known(key: str) -> KnownName | None:
 
 
 @lru_cache(maxsize=50_000)
-def _lexical_evidence(lower: str) -> Evidence:
+def _lexical_certainty(lower: str) -> Certainty:
     if not lower.isalpha() and any(map(str.isdigit, lower)):
-        return Evidence.STRONG
+        return Certainty.STRONG
     if known := _known(lower):
-        return Evidence.STRONG if known.mostly and len(lower) > 2 else Evidence.WEAK
+        return Certainty.STRONG if known.mostly and len(lower) > 2 else Certainty.WEAK
     # WordNet lacks words such as "something" and "via", but the Brown corpus has them.
     if wordnet().readings(lower) or frequencies().information_content(lower) < 1:
-        return Evidence.NONE
-    return Evidence.LIKELY
+        return Certainty.NONE
+    return Certainty.LIKELY
 
 
-def _evidence(terms: Terms, i: int, capitals_tell: bool) -> Evidence:
+def _certainty(terms: Terms, i: int, capitals_tell: bool) -> Certainty:
     text, lower = terms.texts[i], terms.lowers[i]
     if not terms.content[i]:
         if lower == "may" and terms.lower(i - 1) in _BEFORE_MONTH:
-            return Evidence.STRONG
+            return Certainty.STRONG
         if lower == "us" and terms.lower(i - 1) == "the":
-            return Evidence.STRONG
+            return Certainty.STRONG
         capital = capitals_tell and text in ("May", "Will", "A", "IT", "WHO")
-        return Evidence.STRONG if capital and terms.lower(i - 1).isalnum() else Evidence.NONE
+        return Certainty.STRONG if capital and terms.lower(i - 1).isalnum() else Certainty.NONE
     if lower in units.MERIDIEMS:
-        return Evidence.NONE
-    lexical = _lexical_evidence(lower)
+        return Certainty.NONE
+    lexical = _lexical_certainty(lower)
     if text == lower:
         if lexical and terms.lower(i - 1) in _BEFORE_MONTH and (known := _known(lower)):
-            return Evidence.STRONG if known.category in _CALENDAR else lexical
+            return Certainty.STRONG if known.category in _CALENDAR else lexical
         return lexical
     if not capitals_tell:
         return lexical
     if terms.lower(i - 1) not in _SENTENCE_ENDS or not text[1:].islower():
-        return Evidence.STRONG
+        return Certainty.STRONG
     if terms.tags[i].startswith("NNP"):
-        return Evidence.STRONG if lexical else Evidence.LIKELY
-    return max(lexical, Evidence.WEAK) if terms.tags[i] in ("NN", "") else lexical
+        return Certainty.STRONG if lexical else Certainty.LIKELY
+    return max(lexical, Certainty.WEAK) if terms.tags[i] in ("NN", "") else lexical
 
 
 def _capitals_tell(terms: Terms) -> bool:
@@ -89,17 +89,17 @@ def _capitals_tell(terms: Terms) -> bool:
     inner = [i for i in range(1, len(terms)) if terms.content[i] and terms.texts[i][0].isalpha()]
     if any(terms.texts[i].islower() for i in inner):
         return True
-    return sum(_lexical_evidence(terms.lowers[i]) is Evidence.NONE for i in inner) < 2
+    return sum(_lexical_certainty(terms.lowers[i]) is Certainty.NONE for i in inner) < 2
 
 
-def _name(terms: Terms, start: int, end: int, evidence: Evidence) -> Name:
+def _name(terms: Terms, start: int, end: int, certainty: Certainty) -> Name:
     lowers = terms.lowers[start:end]
     parts = tuple([lower.replace(".", "") for lower in lowers if lower != "-"])
     parts = tuple([part for part in parts if part not in _TITLES]) or parts
     if known := _known("_".join(lowers)) or _known("_".join(parts)):
-        return Name(start, end, parts, known.referents, known.category, evidence)
+        return Name(start, end, parts, known.referents, known.category, certainty)
     is_code = any(map(str.isdigit, parts[-1]))
-    return Name(start, end, parts, frozenset(), Category(Category.CODE * is_code), evidence)
+    return Name(start, end, parts, frozenset(), Category(Category.CODE * is_code), certainty)
 
 
 def _is_date(lower: str) -> bool:
@@ -107,13 +107,13 @@ def _is_date(lower: str) -> bool:
     return known is not None and known.category in _CALENDAR
 
 
-def _extent(terms: Terms, start: int, evidence: list[Evidence]) -> int:
+def _extent(terms: Terms, start: int, certainty: list[Certainty]) -> int:
     end = start + 1
-    while end < min(start + _LONGEST_NAME, len(terms)) and evidence[start] > Evidence.WEAK:
+    while end < min(start + _LONGEST_NAME, len(terms)) and certainty[start] > Certainty.WEAK:
         step = terms.lowers[end] == "-" and end + 1 < len(terms)
         following = end + step
         same_case = terms.texts[following].islower() == terms.texts[start].islower()
-        if not (evidence[following] > Evidence.WEAK and same_case):
+        if not (certainty[following] > Certainty.WEAK and same_case):
             break
         if _is_date(terms.lowers[following]) or _is_date(terms.lowers[start]):
             break
@@ -132,16 +132,16 @@ def _listed_phrase(terms: Terms, start: int) -> int:
 
 def read_names(terms: Terms, numbers: tuple[Number, ...]) -> tuple[Name, ...]:
     capitals_tell = _capitals_tell(terms)
-    evidence = [_evidence(terms, i, capitals_tell) for i in range(len(terms))]
+    certainty = [_certainty(terms, i, capitals_tell) for i in range(len(terms))]
     for number in numbers:
-        evidence[number.start : number.end] = [Evidence.NONE] * (number.end - number.start)
+        certainty[number.start : number.end] = [Certainty.NONE] * (number.end - number.start)
     names, end = [], 0
-    for start, own in enumerate(evidence):
+    for start, own in enumerate(certainty):
         if start < end or not (own or terms.content[start]):
             continue
         listed = _listed_phrase(terms, start)
         if own or listed:
-            end = max(listed, _extent(terms, start, evidence) if own else 0)
-            strongest = Evidence.STRONG if listed else max(evidence[start:end])
+            end = max(listed, _extent(terms, start, certainty) if own else 0)
+            strongest = Certainty.STRONG if listed else max(certainty[start:end])
             names.append(_name(terms, start, end, strongest))
     return tuple(names)

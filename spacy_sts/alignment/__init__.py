@@ -1,1 +1,0 @@
-"""What in one text goes with what in another, and what conflicts."""

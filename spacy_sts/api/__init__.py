@@ -1,0 +1,1 @@
+"""The functions that load, score, explain, train, evaluate and report."""

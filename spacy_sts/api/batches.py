@@ -1,0 +1,70 @@
+"""Users' pairs, checked and cut into batches of bounded size."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from spacy_sts.errors import InputError, InputTypeError
+from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
+from spacy_sts.text.analysis import AnalysisPair
+from spacy_sts.text.checks import Text, check_text
+from spacy_sts.text.processing import TextAnalyser
+
+Pairs = Iterable[Sequence[Any]]
+"""Each item is ``(a, b)`` or ``(a, b, gold)``."""
+
+_MOST_PAIRS = 1000
+_MOST_CHARACTERS = 150_000
+
+
+class CheckedPair(NamedTuple):
+    a: Text
+    b: Text
+    label: object = None
+
+
+def checked(pairs: Pairs) -> Iterator[CheckedPair]:
+    if isinstance(pairs, str | bytes | Doc | Span) or not isinstance(pairs, Iterable):
+        raise InputTypeError(
+            f"Expected pairs such as [(a, b), ...], not a {type(pairs).__name__}. "
+            "For a file, use read_pairs(path)."
+        )
+    for number, pair in enumerate(pairs, 1):
+        is_row = isinstance(pair, Iterable) and not isinstance(pair, str | Doc | Span | Mapping)
+        items = tuple(pair) if is_row else ()
+        if len(items) not in (2, 3):
+            raise InputTypeError(f"Pair {number} must be (a, b) or (a, b, gold), not {pair!r:.60}.")
+        try:
+            yield CheckedPair(check_text(items[0]), check_text(items[1]), *items[2:])
+        except InputError as error:
+            raise type(error)(f"Pair {number}: {error}") from None
+
+
+def gold_scores(
+    pairs: Sequence[CheckedPair], scale: Sequence[float] = FIVE_POINT
+) -> list[float | None]:
+    numbered = enumerate(pairs, 1)
+    return [to_five_point(pair.label, scale, where=f"Pair {number}") for number, pair in numbered]
+
+
+def _characters(text: Text) -> int:
+    return len(text) if isinstance(text, str) else 5 * len(text)
+
+
+def batches(pairs: Iterable[CheckedPair]) -> Iterator[list[CheckedPair]]:
+    batch: list[CheckedPair] = []
+    characters = 0
+    for pair in pairs:
+        batch.append(pair)
+        characters += _characters(pair.a) + _characters(pair.b)
+        if len(batch) == _MOST_PAIRS or characters > _MOST_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def analyse_pairs(analyse: TextAnalyser, batch: Sequence[CheckedPair]) -> list[AnalysisPair]:
+    analyses = analyse([text for pair in batch for text in pair[:2]])
+    return list(zip(analyses[::2], analyses[1::2], strict=True))

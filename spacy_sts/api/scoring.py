@@ -1,0 +1,94 @@
+"""Scoring and evaluating many pairs."""
+
+import threading
+from collections.abc import Sequence, Sized
+from concurrent.futures import Executor
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.language import Language
+
+from spacy_sts.api.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
+from spacy_sts.errors import InputError
+from spacy_sts.model.metrics import Evaluation, measure
+from spacy_sts.model.model import score_analyses
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.arrays import Floats
+from spacy_sts.support.parallel import map_batches
+from spacy_sts.support.progress import progress_bar
+from spacy_sts.text.processing import TextAnalyser
+
+
+class BatchScorer:
+    """Scores batch after batch, in any thread or process."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        self._model = sts_of(nlp).sts_model
+        self._of_thread = threading.local()
+
+    def __call__(self, batch: Sequence[CheckedPair]) -> Floats:
+        if not hasattr(self._of_thread, "analyse"):
+            self._of_thread.analyse = TextAnalyser(self._nlp, sts_of(self._nlp).extractor.analyser)
+        return score_analyses(self._model, analyse_pairs(self._of_thread.analyse, batch))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BatchScorer, (self._nlp,)
+
+
+def score_pairs(
+    nlp: Language,
+    pairs: Pairs,
+    *,
+    n_process: int = 1,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> NDArray[np.float64]:
+    """The score of each pair, from 0 to 5.
+
+    Args:
+        nlp: A pipeline with ``sts``.
+        pairs: ``(a, b)`` or ``(a, b, gold)``. Docs and Spans are scored in this process.
+        n_process: The number of local processes, or -1 for one a core.
+        executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
+        progress: Whether to show a progress bar on standard error.
+    """
+    unlabelled = (CheckedPair(pair.a, pair.b) for pair in checked(pairs))
+    work = BatchScorer(nlp), batches(unlabelled)
+    total = len(pairs) if isinstance(pairs, Sized) else None
+    scores: list[Floats] = [np.zeros(0)]
+    with (
+        closing(map_batches(*work, n_process=n_process, executor=executor)) as results,
+        progress_bar("Scoring", "pairs", total, shown=progress) as advance,
+    ):
+        for batch in results:
+            scores.append(batch)
+            advance(len(batch))
+    return np.concatenate(scores)
+
+
+def with_gold(pairs: Pairs, name: str = "pairs") -> tuple[list[CheckedPair], Floats, int]:
+    """The pairs that have a gold score, those scores, and the number of other pairs."""
+    listed = list(checked(pairs))
+    gold = gold_scores(listed)
+    labelled = [pair for pair, score in zip(listed, gold, strict=True) if score is not None]
+    if not labelled:
+        raise InputError(f"None of the {len(listed)} {name} has a gold score to compare with.")
+    labels = np.array([score for score in gold if score is not None])
+    return labelled, labels, len(listed) - len(labelled)
+
+
+def evaluate(
+    nlp: Language,
+    pairs: Pairs,
+    *,
+    n_process: int = 1,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> Evaluation:
+    """Compare the scores with gold scores from 0 to 5. Pairs without one are skipped."""
+    labelled, gold, skipped = with_gold(pairs)
+    scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
+    return measure(scores, gold, skipped=skipped)

@@ -1,0 +1,94 @@
+"""Scoring a table's rows as they stream past."""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from typing import cast
+
+from spacy.language import Language
+
+from spacy_sts.api.batches import CheckedPair, batches
+from spacy_sts.api.scoring import BatchScorer
+from spacy_sts.explain.outlining import score_and_outline
+from spacy_sts.explain.results import Conflict, to_explanation
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.parallel import map_batches
+from spacy_sts.tables import PairRow, PairTable
+from spacy_sts.tables.rows import at_line
+from spacy_sts.text.checks import check_text
+from spacy_sts.text.processing import to_docs
+
+DECIMALS = 4
+
+Cells = Sequence[object]
+
+
+def describe_conflicts(conflicts: Sequence[Conflict]) -> str:
+    return "; ".join(f"{each.kind}: {each.a.text} / {each.b.text}" for each in conflicts)
+
+
+@dataclass
+class AddedColumns:
+    """Computes the added cells of a batch of pairs."""
+
+    nlp: Language
+    conflicts: bool
+    coverage: bool
+
+    def __post_init__(self) -> None:
+        self._score = BatchScorer(self.nlp)
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            "sts_score",
+            *(("sts_conflicts", "sts_unchecked") if self.conflicts else ()),
+            *(("sts_coverage_a", "sts_coverage_b") if self.coverage else ()),
+        ]
+
+    def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
+        if batch and (self.conflicts or self.coverage):
+            return list(self._explained(batch))
+        return [[round(score, DECIMALS)] for score in self._score(batch).tolist()]
+
+    def _explained(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
+        docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
+        pairs = list(zip(docs[::2], docs[1::2], strict=True))
+        for pair, found in zip(
+            pairs, score_and_outline(sts_of(self.nlp).sts_model, pairs), strict=True
+        ):
+            result = to_explanation(*pair, *found)
+            cells: list[object] = [round(result.score, DECIMALS)]
+            if self.conflicts:
+                cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
+            if self.coverage:
+                cells += round(result.coverage_a, DECIMALS), round(result.coverage_b, DECIMALS)
+            yield cells
+
+
+def checked_rows(table: PairTable) -> Iterator[PairRow]:
+    for row in table:
+        with at_line(table.name, row.line):
+            check_text(row.a)
+            check_text(row.b)
+        yield row
+
+
+def score_rows(
+    table: PairTable, columns: AddedColumns, *, n_process: int, executor: Executor | None
+) -> Generator[tuple[PairRow, Cells], None, None]:
+    """Every row in order, with its added cells. They are empty if one of its texts is."""
+    waiting: deque[list[PairRow]] = deque()
+
+    def texts() -> Iterator[list[CheckedPair]]:
+        for batch in batches(CheckedPair(row.a, row.b, row) for row in checked_rows(table)):
+            waiting.append([cast(PairRow, pair.label) for pair in batch])
+            yield [CheckedPair(row.a, row.b) for row in waiting[-1] if not row.has_empty_text]
+
+    empty = [None] * len(columns.names)
+    with closing(map_batches(columns, texts(), n_process=n_process, executor=executor)) as results:
+        for cells in map(iter, results):
+            for row in waiting.popleft():
+                yield row, empty if row.has_empty_text else next(cells)

@@ -1,0 +1,1 @@
+"""What in one text goes with what in another: passages, the Grid and PEA."""

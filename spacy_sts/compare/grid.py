@@ -1,0 +1,210 @@
+"""A batch of passage pairs as padded arrays: pair by word, or pair by word by word."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_sts.compare.numbers import agreeing_words
+from spacy_sts.lexicon.similarity import word_similarities
+from spacy_sts.support.arrays import Floats, Ints, Mask, ratio, row_maxima, unit
+from spacy_sts.text.passage import DSSM, ENCODER, Passage
+from spacy_sts.text.words import WORD_RECORD, Kind
+
+PassagePair = tuple[Passage, Passage]
+_Result = TypeVar("_Result")
+
+_MOST_CELLS = 40_000
+_MOST_PAIRS = 192
+# Words one link apart reach at most exp(-0.2) = 0.82, so only those of one synset pass this.
+_SAME_SYNSET = 0.85
+_SAME_VALUE = 0.95
+
+
+class Vectors(NamedTuple):
+    """One embedding of a side."""
+
+    words: Floats
+    """In whole numbers."""
+    scales: Floats
+    """The inverse of each word vector's length."""
+    masses: Floats
+    sentences: Floats
+
+
+class Matches(NamedTuple):
+    """A similarity as one side sees it."""
+
+    similarity: Floats
+    best: Floats
+    """Each word's largest similarity, or 0 if that is negative."""
+    partner: Ints
+
+
+class Side:
+    """The first, or the second, passage of every pair. Padding is zero."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        self.lengths = np.array([len(passage.words) for passage in passages])
+        self.mask: Mask = np.arange(max(self.lengths.max(), 1)) < self.lengths[:, None]
+        records = np.frombuffer(b"".join([p.words.records for p in passages]), dtype=WORD_RECORD)
+        self.forms: Ints = self.pad(records["form"])
+        self.lemmas: Ints = self.pad(records["lemma"])
+        self.tags: Ints = self.pad(records["tag"])
+        self.letters: Ints = self.pad(records["letters"])
+        self.kinds: Ints = self.pad(records["kind"])
+        self.information: Floats = self.pad(records["information"])
+        self.importance: Floats = self.pad(records["importance"])
+        self.entries: Ints = self.pad(records["entries"] + 1) - 1
+        self.content: Mask = self.kinds != Kind.FUNCTION
+        self._vectors: dict[str, Vectors] = {}
+
+    def pad(self, flat: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
+        padded = np.zeros(self.mask.shape + flat.shape[1:], dtype=dtype or flat.dtype)
+        padded[self.mask] = flat
+        return padded
+
+    def _pad_numbers(self, rows: Iterable[Sequence[int]]) -> Ints:
+        return self.pad(np.fromiter(chain.from_iterable(rows), dtype=np.int64))
+
+    @cached_property
+    def roles(self) -> Ints:
+        return self._pad_numbers(passage.structure.roles for passage in self.passages)
+
+    @cached_property
+    def governors(self) -> Ints:
+        return self._pad_numbers(passage.structure.governors for passage in self.passages)
+
+    @cached_property
+    def negated(self) -> Ints:
+        return self._pad_numbers(passage.structure.negated for passage in self.passages)
+
+    @cached_property
+    def phrases(self) -> tuple[Ints, Ints, Ints]:
+        """Each passage's number of phrases; then every phrase's first word and number of words."""
+        edges = [
+            bisect_left(passage.words.tokens, edge)
+            for passage in self.passages
+            for phrase in passage.phrases
+            for edge in phrase
+        ]
+        starts, ends = np.array(edges, dtype=np.int64).reshape(-1, 2).T
+        return np.array([len(passage.phrases) for passage in self.passages]), starts, ends - starts
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each form occurs in its passage, given at its first place and else 0."""
+        first = (self.forms[:, :, None] == self.forms[:, None, :]).argmax(2)
+        cells = first + np.arange(len(first))[:, None] * first.shape[1]
+        return np.bincount(cells[self.mask], minlength=first.size).reshape(first.shape)
+
+    def vectors(self, name: str) -> Vectors:
+        if name not in self._vectors:
+            embeddings = [passage.embeddings[name] for passage in self.passages]
+            words = self.pad(np.concatenate([found.words for found in embeddings]), np.float32)
+            self._vectors[name] = Vectors(
+                words,
+                ratio(np.ones(1), np.sqrt(np.vecdot(words, words), dtype=np.float64)),
+                self.pad(np.concatenate([found.masses for found in embeddings]), np.float64),
+                # Unit length in float32 would leave a cosine of 1 on either side of a tree's split.
+                unit(np.array([found.sentence for found in embeddings], dtype=np.float64)),
+            )
+        return self._vectors[name]
+
+    def cosines(self, other: "Side", name: str) -> Floats:
+        ours, theirs = self.vectors(name), other.vectors(name)
+        products = ours.words @ theirs.words.mT
+        return np.asarray(products * ours.scales[:, :, None] * theirs.scales[:, None, :])
+
+
+def _matches(similarity: Floats) -> Matches:
+    best, partner = row_maxima(similarity)
+    return Matches(similarity, np.maximum(best, 0), partner)
+
+
+class Grid:
+    """Word similarities, each computed on first use."""
+
+    def __init__(self, pairs: Sequence[PassagePair]) -> None:
+        self.pairs = pairs
+        self.a, self.b = Side([a for a, _ in pairs]), Side([b for _, b in pairs])
+        self.mask: Mask = self.a.mask[:, :, None] & self.b.mask[:, None, :]
+        self._cosines: dict[str, Floats] = {}
+        self._matches: dict[str, tuple[Matches, Matches]] = {}
+        self._computed: dict[object, object] = {}
+
+    def cosines(self, name: str) -> Floats:
+        if name not in self._cosines:
+            self._cosines[name] = self.a.cosines(self.b, name)
+        return self._cosines[name]
+
+    def sentence_cosines(self, name: str) -> Floats:
+        return np.asarray(np.vecdot(self.a.vectors(name).sentences, self.b.vectors(name).sentences))
+
+    @cached_property
+    def same_form(self) -> Mask:
+        return np.asarray((self.a.forms[:, :, None] == self.b.forms[:, None, :]) & self.mask)
+
+    @cached_property
+    def same_lemma(self) -> Mask:
+        return np.asarray((self.a.lemmas[:, :, None] == self.b.lemmas[:, None, :]) & self.mask)
+
+    @cached_property
+    def wordnet(self) -> Floats:
+        """Li's similarity, and 1 for the same word."""
+        return np.maximum(word_similarities(self.a.entries, self.b.entries), self.same_form)
+
+    @cached_property
+    def similarity(self) -> Floats:
+        """The best evidence that two words agree: a lemma, a synset, a value, or close vectors."""
+        content = self.a.content[:, :, None] & self.b.content[:, None, :]
+        synonyms = np.where(content & (self.wordnet > _SAME_SYNSET), 0.9 * self.wordnet, 0)
+        similarity: Floats = np.maximum(synonyms, self.same_lemma)
+        for matrix, (a, b) in zip(similarity, self.pairs, strict=True):
+            for cell in agreeing_words(a.structure, b.structure):
+                matrix[cell] = max(matrix[cell], _SAME_VALUE)
+        names = [name for name in (DSSM, ENCODER) if name in self.pairs[0][0].embeddings]
+        return np.clip(self.cosines(names[0]), similarity, 1) if names else similarity
+
+    def matches(self, name: str) -> tuple[Matches, Matches]:
+        """From a and from b, by ``match``, ``lemma``, ``wordnet`` or an embedding's cosines."""
+        if name not in self._matches:
+            similarity = self._matrix(name)
+            self._matches[name] = _matches(similarity), _matches(similarity.mT)
+        return self._matches[name]
+
+    def _matrix(self, name: str) -> Floats:
+        if name == "match":
+            return self.similarity
+        if name == "lemma":
+            return self.same_lemma * 1.0
+        return self.wordnet if name == "wordnet" else self.cosines(name)
+
+    def each(self, matrices: Floats) -> Iterator[Floats]:
+        """Each pair's matrix without its padding."""
+        for matrix, (a, b) in zip(matrices, self.pairs, strict=True):
+            yield matrix[: len(a.words), : len(b.words)]
+
+    def once(self, compute: Callable[["Grid"], _Result]) -> _Result:
+        """What ``compute`` gives for this Grid, kept for the next caller."""
+        if compute not in self._computed:
+            self._computed[compute] = compute(self)
+        return cast(_Result, self._computed[compute])
+
+
+def grids(pairs: Sequence[PassagePair]) -> Iterator[tuple[list[int], Grid]]:
+    """Batches of pairs of about one size, each with the positions of its pairs."""
+    sizes = [max(len(a.words), len(b.words)) for a, b in pairs]
+    batch: list[int] = []
+    for position in sorted(range(len(pairs)), key=sizes.__getitem__):
+        if len(batch) >= _MOST_PAIRS or len(batch) * sizes[position] ** 2 > _MOST_CELLS:
+            yield batch, Grid([pairs[member] for member in batch])
+            batch = []
+        batch.append(position)
+    if batch:
+        yield batch, Grid([pairs[member] for member in batch])

@@ -1,0 +1,1 @@
+"""Where two texts that otherwise say much the same disagree."""

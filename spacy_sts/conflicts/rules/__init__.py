@@ -1,0 +1,83 @@
+"""Conflicts between two texts that otherwise say much the same."""
+
+from itertools import compress
+
+from spacy_sts.compare.grid import Grid
+from spacy_sts.conflicts.conflict import KINDS, TokenConflict
+from spacy_sts.conflicts.rules.antonyms import (
+    Opposition,
+    antonym_conflict,
+    find_oppositions,
+    is_converse,
+)
+from spacy_sts.conflicts.rules.links import Links
+from spacy_sts.conflicts.rules.names import name_conflicts
+from spacy_sts.conflicts.rules.negations import settle_negations
+from spacy_sts.conflicts.rules.numbers import digit_conflicts, number_conflicts
+from spacy_sts.conflicts.rules.opposites import poles
+from spacy_sts.conflicts.rules.roles import role_conflicts
+from spacy_sts.support.arrays import Floats
+from spacy_sts.text.passage import Passage
+
+# Texts this short, such as "Monday" and "Friday", can conflict with nothing in common.
+_FRAGMENT = 3
+
+
+def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
+    """The kinds that ``apply_rules`` cannot look for in these texts."""
+    if not (a.english and b.english):
+        digits = a.structure.numbers and b.structure.numbers
+        return tuple([kind for kind in KINDS if not (digits and kind == "number")])
+    return () if all(text.annotation.parsed or not text.words for text in (a, b)) else ("role",)
+
+
+def look_up_opposites(passage: Passage) -> None:
+    """Fill the cache for this text's words, which is most of what a first comparison costs."""
+    terms = passage.structure.terms
+    for word in compress(terms.lowers, terms.content):
+        poles(word)
+
+
+def _reverses(links: Links, oppositions: list[Opposition]) -> bool:
+    return any(pair.sure or is_converse(links, pair) for pair in oppositions)
+
+
+def _find_in_order(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflict]:
+    links = Links(a.structure, b.structure, similarity)
+    if not (a.english and b.english):
+        return digit_conflicts(links)
+    if not links.a.partners and max(len(a.words), len(b.words)) > _FRAGMENT:
+        return []
+    oppositions = find_oppositions(links)
+    negations, standing = settle_negations(links, oppositions)
+    antonyms = [pair for pair in standing if pair.sure and not is_converse(links, pair)]
+    # Opposite words with swapped arguments agree, so they leave no role conflict either.
+    check_roles = a.annotation.parsed and b.annotation.parsed and not _reverses(links, oppositions)
+    return [
+        *negations,
+        *number_conflicts(links),
+        *[antonym_conflict(links, pair) for pair in antonyms],
+        *(role_conflicts(links) if check_roles else ()),
+        *name_conflicts(links, {pair.a for pair in oppositions if pair.sure}),
+    ]
+
+
+def apply_rules(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflict]:
+    """The conflicts between two texts, given the similarity of each word of a to each of b."""
+    if a.annotation.texts == b.annotation.texts or not (a.words and b.words):
+        return []
+    # Ties are broken by position, so only a fixed order makes the result mirror exactly.
+    if a.annotation.texts < b.annotation.texts:
+        return _find_in_order(a, b, similarity)
+    mirrored = _find_in_order(b, a, similarity.T)
+    return [TokenConflict(kind, in_a, in_b, strength) for kind, in_b, in_a, strength in mirrored]
+
+
+def _apply_to_each(grid: Grid) -> list[list[TokenConflict]]:
+    matrices = zip(grid.pairs, grid.each(grid.similarity), strict=True)
+    return [apply_rules(a, b, similarity) for (a, b), similarity in matrices]
+
+
+def rule_conflicts(grid: Grid) -> list[list[TokenConflict]]:
+    """What the rules find in each pair of passages."""
+    return grid.once(_apply_to_each)

@@ -1,0 +1,61 @@
+"""Explaining a model's scores for a batch of Docs and Spans."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span
+
+from spacy_sts.compare.passages import match_passages
+from spacy_sts.explain.assembly import Aligner, outline_pairs
+from spacy_sts.explain.equal_texts import outline_equal_texts
+from spacy_sts.explain.outline import Outline
+from spacy_sts.explain.shipped import BASE_ENCODER, shipped_aligner
+from spacy_sts.explain.word_links import WordAligner
+from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.model.model import Model, extractor_of, score_analyses
+from spacy_sts.text.analysis import AnalysisPair, canonical
+from spacy_sts.text.passage import DSSM, Passage
+from spacy_sts.text.spacing import ReadTokens
+
+TextPair = tuple[Doc | Span, Doc | Span]
+
+
+def _aligner_for(extractor: FeatureExtractor, passage: Passage) -> Aligner:
+    if not extractor.english:
+        return WordAligner()
+    if DSSM not in passage.embeddings:
+        return shipped_aligner("lexical")
+    # An aligner knows the cosines of one encoder, and would misread those of another.
+    known = extractor.encoder is not None and extractor.encoder.name == BASE_ENCODER
+    return shipped_aligner("base" if known else "lite")
+
+
+def _are_equal(pair: AnalysisPair) -> bool:
+    return bool(pair[0].identity) and pair[0].identity == pair[1].identity
+
+
+def _outlines(
+    extractor: FeatureExtractor, texts: Sequence[TextPair], analyses: Sequence[AnalysisPair]
+) -> list[Outline]:
+    # Ties are broken by position, so only a fixed order makes the result mirror exactly.
+    matches = [match_passages(extractor.analyser, *canonical(pair)) for pair in analyses]
+    aligner = _aligner_for(extractor, matches[0][0].a)
+    different = [own for own, pair in zip(matches, analyses, strict=True) if not _are_equal(pair)]
+    found = iter(outline_pairs(aligner, different))
+    outlines = []
+    for pair, own, both in zip(analyses, matches, texts, strict=True):
+        swapped = canonical(pair) != pair
+        if _are_equal(pair):
+            tokens = [ReadTokens(text).texts for text in (both[::-1] if swapped else both)]
+            outline = outline_equal_texts(aligner, own, tokens)
+        else:
+            outline = next(found)
+        outlines.append(outline.mirrored() if swapped else outline)
+    return outlines
+
+
+def score_and_outline(model: Model, texts: Sequence[TextPair]) -> list[tuple[float, Outline]]:
+    extractor = extractor_of(model)
+    analyses = extractor.analyser.analyse([text for pair in texts for text in pair])
+    pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
+    scores = score_analyses(model, pairs).tolist()
+    return list(zip(scores, _outlines(extractor, texts, pairs), strict=True))

@@ -1,0 +1,94 @@
+"""An explanation as Spans of the user's Docs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from spacy_sts.explain.display import Displayed
+from spacy_sts.explain.outline import Outline
+from spacy_sts.explain.phrase_alignment import SpanPair
+from spacy_sts.text.spacing import ReadTokens
+
+
+@dataclass(frozen=True)
+class ExplainedPair(SpanPair):
+    """Two phrases that go together. ``score`` says how alike their words are, from 0 to 1."""
+
+    relation: str
+    """What ``a`` is to ``b``: ``equivalent``, ``opposite``, ``more_specific``, ``more_general``,
+    ``similar`` or ``related``."""
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Two parts that disagree, by ``negation``, ``number``, ``antonym``, ``role`` or ``name``."""
+
+    kind: str
+    a: Span
+    b: Span
+
+
+@dataclass(frozen=True)
+class Explanation(Displayed):
+    """Why two texts got their score. ``print`` lays it out, and Jupyter shows it as a picture.
+
+    Attributes:
+        a: The whole first text.
+        b: The whole second text.
+        score: That of ``similarity_sts``, from 0 to 5.
+        pairs: In the first text's order. No token is in two of them.
+        unmatched_a: The phrases of the first text that have no partner.
+        unmatched_b: Those of the second.
+        coverage_a: The share of the first text, by importance, that the second one covers.
+        coverage_b: The share of the second that the first one covers.
+        conflicts: Where the texts disagree.
+        unchecked: The kinds of conflict that could not be looked for.
+    """
+
+    a: Span
+    b: Span
+    score: float
+    pairs: list[ExplainedPair]
+    unmatched_a: list[Span]
+    unmatched_b: list[Span]
+    coverage_a: float
+    coverage_b: float
+    conflicts: list[Conflict]
+    unchecked: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON. A Span becomes its ``text``, and its ``start`` and ``end`` characters."""
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Span):
+        return {"text": value.text, "start": value.start_char, "end": value.end_char}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, ExplainedPair | Conflict):
+        return {name: _plain(item) for name, item in vars(value).items()}
+    return value
+
+
+def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline) -> Explanation:
+    in_a, in_b = ReadTokens(a).span, ReadTokens(b).span
+    return Explanation(
+        a=a[:],
+        b=b[:],
+        score=score,
+        pairs=[
+            ExplainedPair(in_a(link.a), in_b(link.b), link.score, link.relation)
+            for link in sorted(outline.links)
+        ],
+        unmatched_a=list(map(in_a, outline.unmatched_a)),
+        unmatched_b=list(map(in_b, outline.unmatched_b)),
+        coverage_a=outline.coverage_a,
+        coverage_b=outline.coverage_b,
+        conflicts=[
+            Conflict(conflict.kind, in_a(conflict.a), in_b(conflict.b))
+            for conflict in outline.conflicts
+        ],
+        unchecked=list(outline.unchecked),
+    )

@@ -1,0 +1,103 @@
+"""What one pair of passages adds to an explanation: its links, checked against its conflicts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_sts.conflicts.conflict import TokenConflict
+from spacy_sts.explain.comparison import Comparison, words_in
+from spacy_sts.explain.outline import (
+    EQUIVALENT,
+    MORE_GENERAL,
+    OPPOSITE,
+    SIMILAR,
+    Link,
+    converse,
+    overlap,
+)
+from spacy_sts.support.arrays import Floats
+from spacy_sts.text.annotation import Range
+from spacy_sts.text.passage import Passage
+from spacy_sts.text.words import Kind
+
+_REVERSING = ("antonym", "negation")
+
+
+class WeighedLink(NamedTuple):
+    """A link, and the importance of each side's words that the other side covers."""
+
+    link: Link
+    covered_a: float
+    covered_b: float
+
+
+def importances(passage: Passage) -> Floats:
+    return np.asarray(passage.words.table["importance"])
+
+
+def disputes(comparison: Comparison) -> list[TokenConflict]:
+    """The conflicts between words; in one of roles, only their places differ."""
+    return [conflict for conflict in comparison.conflicts if conflict.kind != "role"]
+
+
+def _checked_relation(link: Link, conflicts: list[TokenConflict]) -> str:
+    relation = link.relation
+    for conflict in conflicts:
+        touched = overlap(link.a, conflict.a), overlap(link.b, conflict.b)
+        if all(touched):
+            if conflict.kind in _REVERSING:
+                return OPPOSITE
+            relation = SIMILAR
+        elif any(touched) and conflict.kind in _REVERSING and relation == EQUIVALENT:
+            relation = SIMILAR
+    return relation
+
+
+def _verbs(passage: Passage, tokens: Range) -> set[tuple[str, bool]]:
+    """The lemma of each verb, and whether it is negated."""
+    own = words_in(passage, tokens)
+    words = zip(passage.words.items[own], passage.structure.negated[own], strict=True)
+    return {(word.lemma, negated) for word, negated in words if word.kind == Kind.VERB}
+
+
+def _differs_in_polarity(comparison: Comparison, link: Link) -> bool:
+    """Texts that are about different things have no conflict, yet "rose" is not "did not rise"."""
+    in_a, in_b = _verbs(comparison.a, link.a), _verbs(comparison.b, link.b)
+    return any((lemma, not negated) in in_b for lemma, negated in in_a - in_b)
+
+
+def _undisputed(passage: Passage, disputed: list[Range]) -> Floats:
+    mask = np.ones(len(passage.words))
+    for tokens in disputed:
+        mask[words_in(passage, tokens)] = 0
+    return mask
+
+
+def _covered(weights: Floats, best: Floats, relation: str) -> float:
+    if relation == OPPOSITE:
+        return 0.0
+    return float(weights.sum() if relation in (EQUIVALENT, MORE_GENERAL) else weights @ best)
+
+
+def weigh(comparison: Comparison, links: list[Link]) -> list[WeighedLink]:
+    a, b, conflicts = comparison.a, comparison.b, disputes(comparison)
+    open_a = _undisputed(a, [conflict.a for conflict in conflicts])
+    open_b = _undisputed(b, [conflict.b for conflict in conflicts])
+    weighed = []
+    for link in links:
+        rows, columns = words_in(a, link.a), words_in(b, link.b)
+        block = comparison.similarity[rows, columns]
+        best_a, best_b = block.max(1) * open_a[rows], block.max(0) * open_b[columns]
+        weights_a, weights_b = importances(a)[rows], importances(b)[columns]
+        score = (weights_a @ best_a + weights_b @ best_b) / (weights_a.sum() + weights_b.sum())
+        relation = _checked_relation(link, conflicts)
+        if relation == EQUIVALENT and _differs_in_polarity(comparison, link):
+            relation = SIMILAR
+        weighed.append(
+            WeighedLink(
+                Link(link.a, link.b, relation, round(float(score), 6)),
+                _covered(weights_a, best_a, relation),
+                _covered(weights_b, best_b, converse(relation)),
+            )
+        )
+    return weighed

@@ -1,0 +1,93 @@
+"""The conflicts of pairs of analysed texts, without the cost of a whole explanation."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spacy_sts.compare.grid import grids
+from spacy_sts.compare.passages import match_passages
+from spacy_sts.conflicts.conflict import KINDS, TokenConflict
+from spacy_sts.conflicts.rules import rule_conflicts, unchecked_kinds
+from spacy_sts.errors import InputError, InputTypeError, StsWarning
+from spacy_sts.index.grouping import Decision
+from spacy_sts.index.store import Store
+from spacy_sts.model.model import Model, extractor_of, score_analyses
+from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
+
+
+class ConflictCheck(NamedTuple):
+    conflicts: list[TokenConflict]
+    """With token ranges in the whole texts."""
+    unchecked: list[str]
+
+
+def find_conflicts(analyser: Analyser, pairs: Sequence[AnalysisPair]) -> list[ConflictCheck]:
+    matches = [
+        (number, match)
+        for number, pair in enumerate(pairs)
+        if pair[0].identity != pair[1].identity
+        for match in match_passages(analyser, *canonical(pair))
+    ]
+    conflicts: list[list[TokenConflict]] = [[] for _ in pairs]
+    unchecked: list[set[str]] = [set() for _ in pairs]
+    for positions, grid in grids([match[:2] for _, match in matches]):
+        for position, found in zip(positions, rule_conflicts(grid), strict=True):
+            number, (a, b, _) = matches[position]
+            unchecked[number].update(unchecked_kinds(a, b))
+            step = 1 if canonical(pairs[number]) == pairs[number] else -1
+            for kind, (i, j), (k, m), strength in found:
+                ranges = [(a.start + i, a.start + j), (b.start + k, b.start + m)][::step]
+                conflicts[number].append(TokenConflict(kind, ranges[0], ranges[1], strength))
+    return [
+        ConflictCheck(
+            sorted(found, key=lambda conflict: conflict[1:3]), [k for k in KINDS if k in kinds]
+        )
+        for found, kinds in zip(conflicts, unchecked, strict=True)
+    ]
+
+
+def check_veto(veto: Iterable[str]) -> frozenset[str]:
+    choices = f"{', '.join(KINDS)}; or none of them"
+    if not isinstance(veto, Iterable):
+        raise InputTypeError(f"A veto is a list of kinds ({choices}), not {veto!r}.")
+    kinds = [veto] if isinstance(veto, str) else list(veto)
+    for kind in kinds:
+        if kind not in KINDS:
+            raise InputError(f"There is no kind of conflict {kind!r}; choose from {choices}.")
+    return frozenset(kinds)
+
+
+class DuplicateTest:
+    """Accepts the pairs of rows that reach a score and have no conflict of a vetoing kind."""
+
+    def __init__(self, model: Model, store: Store, min_score: float, veto: frozenset[str]) -> None:
+        self._model = model
+        self._store = store
+        self._min_score = min_score
+        self._veto = veto
+        self._unchecked: set[str] = set()
+
+    def __call__(self, rows: Sequence[tuple[int, int]]) -> list[Decision]:
+        return [decision for part in self._store.portions(rows) for decision in self._decide(part)]
+
+    def _decide(self, rows: Sequence[tuple[int, int]]) -> list[Decision]:
+        analyses = self._store.analyses([row for pair in rows for row in pair])
+        pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
+        scores = score_analyses(self._model, pairs).tolist()
+        accepted = [score >= self._min_score for score in scores]
+        doubtful = [i for i, reached in enumerate(accepted) if reached and self._veto]
+        checks = find_conflicts(extractor_of(self._model).analyser, [pairs[i] for i in doubtful])
+        for i, (conflicts, unchecked) in zip(doubtful, checks, strict=True):
+            accepted[i] = not any(conflict.kind in self._veto for conflict in conflicts)
+            self._unchecked.update(self._veto.intersection(unchecked))
+        return list(map(Decision, scores, accepted))
+
+    def warn_of_unchecked(self) -> None:
+        if kinds := [kind for kind in KINDS if kind in self._unchecked]:
+            warnings.warn(
+                f"This model and pipeline could not check for conflicts of: {', '.join(kinds)}. "
+                "Texts that differ in those ways may share a group. Leave them out of the veto "
+                "(veto, --veto) to accept that.",
+                StsWarning,
+                stacklevel=3,
+            )

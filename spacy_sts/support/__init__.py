@@ -1,0 +1,1 @@
+"""What all layers share: storage, the runtime, workers, progress and arrays."""

@@ -1,0 +1,133 @@
+"""Pairs of texts with their gold scores, and labels on other scales."""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy_sts.errors import InputError
+from spacy_sts.support.storage import PathLike
+from spacy_sts.tables import DEFAULT_ENCODING, Column, open_pairs, read_texts
+from spacy_sts.tables.rows import as_number, is_blank, line_error
+
+Scale = tuple[float, float]
+FIVE_POINT: Scale = (0, 5)
+
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_TRUTH_VALUES = {"false": 0.0, "true": 1.0}
+
+
+class Pair(NamedTuple):
+    """Two texts and their similarity from 0 to 5, or ``None`` if nobody has scored them."""
+
+    a: str
+    b: str
+    gold: float | None = None
+
+
+def check_scale(scale: Sequence[float]) -> Scale:
+    """The lowest and highest label, once they are found to be such."""
+    try:
+        low, high = map(float, scale)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if isinstance(scale, str) or not -math.inf < low < high < math.inf:
+        raise InputError(f"A scale is its lowest and highest label, such as (1, 5), not {scale!r}.")
+    return low, high
+
+
+def to_five_point(
+    label: object, scale: Sequence[float] = FIVE_POINT, *, where: str | None = None
+) -> float | None:
+    """Map a label from its scale onto 0-5; ``None`` or a blank text gives ``None``.
+
+    Args:
+        label: A number, or one as text. On the scale (0, 1), also true or false.
+        scale: The lowest and the highest label.
+        where: What an error begins with, such as ``"Pair 7"``.
+    """
+    low, high = check_scale(scale)
+    if is_blank(label):
+        return None
+    text = str(label).strip()
+    number = as_number(text)
+    if number is None and (low, high) == (0, 1):
+        number = _TRUTH_VALUES.get(text.lower())
+    if number is None:
+        cause = "is not a number. Correct it, or leave it empty if the pair has no score."
+    elif _THOUSANDS.fullmatch(text) and low <= float(text.replace(",", "")) <= high:
+        cause = "could have a decimal comma or a thousands comma. Write it without the comma."
+    elif not low <= number <= high:
+        cause = (
+            f"is outside the scale {low:g} to {high:g}. Correct it, or state the labels' scale: "
+            "scale=(low, high), or --scale."
+        )
+    else:
+        return number if (low, high) == FIVE_POINT else (number - low) / (high - low) * 5
+    raise InputError(f"{f'{where}: the' if where else 'The'} label {text[:40]!r} {cause}")
+
+
+def read_pairs(
+    path: PathLike,
+    *,
+    columns: Sequence[Column] | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    scale: Sequence[float] = FIVE_POINT,
+    header: bool | None = None,
+    sheet: str | None = None,
+    format: str | None = None,
+) -> list[Pair]:
+    """Read the pairs of a CSV, TSV, JSON Lines or .xlsx file, with gold scores from 0 to 5.
+
+    Args:
+        path: A file, or ``-`` for standard input. SemEval's ``STS.input.*`` takes its scores from
+            the ``STS.gs.*`` beside it.
+        columns: The two texts' columns and perhaps the gold score's, by name or by position from
+            1. By default their usual names find them.
+        encoding: The text encoding.
+        scale: The lowest and the highest label, such as ``(0, 1)`` or ``(1, 5)``.
+        header: Whether the table has a header, for when that cannot be told.
+        sheet: The sheet to read, for when several have the columns.
+        format: ``csv``, ``tsv``, ``jsonl`` or ``xlsx``, for when the file's name does not tell.
+    """
+    scale = check_scale(scale)
+    gold_file = _semeval_gold_file(Path(path))
+    if gold_file and header is None:
+        header = False
+    with open_pairs(
+        path,
+        columns=columns,
+        encoding=encoding,
+        header=header,
+        sheet=sheet,
+        format=format,
+        labels=True,
+    ) as table:
+        if gold_file is None or table.layout.extra is not None:
+            labelled = ((row, row.label, f"{table.name}, line {row.line}") for row in table)
+        else:
+            rows = list(table)
+            labels = _gold_lines(gold_file, rows[-1].line if rows else 0, encoding)
+            labelled = (
+                (row, labels.get(row.line), f"{gold_file}, line {row.line}") for row in rows
+            )
+        return [
+            Pair(row.a, row.b, to_five_point(label, scale, where=where))
+            for row, label, where in labelled
+        ]
+
+
+def _semeval_gold_file(path: Path) -> Path | None:
+    if not path.name.startswith("STS.input."):
+        return None
+    gold_file = path.with_name(path.name.replace("STS.input.", "STS.gs.", 1))
+    return gold_file if gold_file.is_file() else None
+
+
+def _gold_lines(path: Path, last_line: int, encoding: str) -> dict[int, str]:
+    """Labels by line. There may be fewer than pairs: the Turkish track scores its first half."""
+    labels = {int(line): text for line, text in read_texts(path, encoding=encoding)}
+    if max(labels, default=0) > last_line:
+        raise line_error(str(path), max(labels), f"the pairs end at line {last_line}.")
+    return labels

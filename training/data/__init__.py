@@ -1,0 +1,1 @@
+"""Public data sets, their splits, and generated and teacher-labelled pairs."""
