@@ -1,0 +1,61 @@
+"""Programs written for the first release keep working, and its models keep their scores."""
+
+import json
+
+import numpy as np
+import pytest
+from release_1.interface import REQUIRED, describe
+from release_1.models import FOLDER, MODELS, features_and_scores, saved_model
+from release_1.pairs import PAIRS
+
+import spacy_sts
+
+CORRECTED: dict[str, str] = {}
+"""The name of each pair in which the release misread something, and what that was."""
+
+with np.load(FOLDER / "values.npz") as arrays:
+    RECORDED = dict(arrays)
+
+
+@pytest.fixture(scope="module")
+def saved_lite(tmp_path_factory):
+    return spacy_sts.load(saved_model("lite", tmp_path_factory.mktemp("release") / "lite"))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_saved_model_keeps_its_features_and_scores(name, request, tmp_path):
+    assert list(PAIRS) == json.loads(RECORDED["pairs"].item())
+    if name == "lite":
+        nlp = request.getfixturevalue("saved_lite")
+    else:
+        request.getfixturevalue(name)  # Skips where the hub's encoder cannot be had.
+        nlp = spacy_sts.load(saved_model(name, tmp_path / name))
+    columns = np.array([*nlp.get_pipe("sts").sts_model.features, "score"])
+    found, recorded = features_and_scores(nlp), RECORDED[name]
+    moved = ~np.isclose(found, recorded, atol=1e-4, rtol=1e-6)
+    # On another processor, rounding may take the odd pair across a tree's split.
+    rounded = moved[:, -1] & ~moved[:, :-1].any(axis=1) & (abs(found - recorded)[:, -1] < 0.02)
+    if rounded.sum() <= 2:
+        moved[rounded] = False
+    changed = {
+        pair: columns[row].tolist() for pair, row in zip(PAIRS, moved, strict=True) if row.any()
+    }
+    assert {pair: changed[pair] for pair in changed if pair not in CORRECTED} == {}
+    if name == "lite":
+        assert [pair for pair in CORRECTED if pair not in changed] == []
+
+
+def test_a_saved_model_keeps_its_scores_on_real_pairs(saved_lite, shared_data):
+    pairs = spacy_sts.read_pairs(shared_data / "stsb/sts-dev.csv")
+    found, recorded = spacy_sts.score_pairs(saved_lite, pairs), RECORDED["stsb_dev"]
+    assert np.mean(abs(found - recorded) <= 0.01) >= 0.95
+    now, before = np.corrcoef([[pair.gold for pair in pairs], found, recorded])[0, 1:]
+    assert now >= before - 1e-5  # The recorded scores are rounded.
+
+
+def test_nothing_public_has_gone(saved_lite, tmp_path):
+    released = set((FOLDER / "interface.txt").read_text("utf-8").splitlines())
+    current = describe(saved_lite, tmp_path)
+    assert sorted(line for line in released - current if f" {REQUIRED} " not in line) == []
+    newly_required = (line.split(f" {REQUIRED} ") for line in current - released)
+    assert [each for each in newly_required if len(each) == 2 and each[0] in released] == []
