@@ -141,10 +141,11 @@ def test_a_conflict_is_found_deep_in_a_long_text(lite):
     assert explanation.coverage_a > 0.9
 
 
-def test_an_added_sentence_is_unmatched_and_in_no_conflict_with_a_matched_one(lite):
+def test_an_added_sentence_is_unmatched_yet_can_conflict_with_a_matched_one(lite):
     text = f"{FILLER} The fee is 15 euros."
     explanation = explain(lite, text, f"{text} The fee is 25 euros.")
-    assert explanation.conflicts == [] and explanation.coverage_a == 1
+    assert [(c.a.text, c.b.text) for c in explanation.conflicts] == [("15 euros", "25 euros")]
+    assert explanation.coverage_a == 1
     assert "25" in " ".join(span.text for span in explanation.unmatched_b)
 
 

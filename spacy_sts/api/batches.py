@@ -16,6 +16,7 @@ Pairs = Iterable[Sequence[Any]]
 
 _MOST_PAIRS = 1000
 _MOST_CHARACTERS = 150_000
+_CHARACTERS_A_TOKEN = 5
 
 
 class CheckedPair(NamedTuple):
@@ -49,7 +50,7 @@ def gold_scores(
 
 
 def _characters(text: Text) -> int:
-    return len(text) if isinstance(text, str) else 5 * len(text)
+    return len(text) if isinstance(text, str) else _CHARACTERS_A_TOKEN * len(text)
 
 
 def batches(pairs: Iterable[CheckedPair]) -> Iterator[list[CheckedPair]]:

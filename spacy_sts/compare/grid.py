@@ -23,6 +23,7 @@ _MOST_PAIRS = 192
 # Words one link apart reach at most exp(-0.2) = 0.82, so only those of one synset pass this.
 _SAME_SYNSET = 0.85
 _SAME_VALUE = 0.95
+SYNONYM_SIMILARITY = 0.9
 
 
 class Vectors(NamedTuple):
@@ -163,7 +164,9 @@ class Grid:
     def similarity(self) -> Floats:
         """The best evidence that two words agree: a lemma, a synset, a value, or close vectors."""
         content = self.a.content[:, :, None] & self.b.content[:, None, :]
-        synonyms = np.where(content & (self.wordnet > _SAME_SYNSET), 0.9 * self.wordnet, 0)
+        synonyms = np.where(
+            content & (self.wordnet > _SAME_SYNSET), SYNONYM_SIMILARITY * self.wordnet, 0
+        )
         similarity: Floats = np.maximum(synonyms, self.same_lemma)
         for matrix, (a, b) in zip(similarity, self.pairs, strict=True):
             for cell in agreeing_words(a.structure, b.structure):

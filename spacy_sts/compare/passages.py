@@ -11,6 +11,8 @@ from spacy_sts.text.analysis import Analyser, Analysis, direction, sentence_vect
 from spacy_sts.text.passage import Passage
 
 _BLOCK = 512
+# What a cosine loses from one end of a text to the other: enough to break a tie, and no more.
+_DISTANCE_COST = 0.01
 
 
 class PassageMatch(NamedTuple):
@@ -31,7 +33,8 @@ def _best_partners(ours: Floats, theirs: Floats) -> Iterator[int]:
     for start in range(0, len(ours), _BLOCK):
         block = slice(start, start + _BLOCK)
         cosines = ratio(ours[block] @ theirs.T, our_lengths[block, None] * their_lengths)
-        yield from (cosines - 0.01 * abs(our_places[block, None] - their_places)).argmax(1).tolist()
+        distances = abs(our_places[block, None] - their_places)
+        yield from (cosines - _DISTANCE_COST * distances).argmax(1).tolist()
 
 
 def match_passages(analyser: Analyser, a: Analysis, b: Analysis) -> list[PassageMatch]:

@@ -7,6 +7,7 @@ from spacy_sts.compare.semantic import WordRows, semantic_similarity
 from spacy_sts.support.arrays import Floats, Ints, expand_ranges
 
 Link = tuple[int, int, float]
+_SIZE_CLASSES = (3, 12)  # The most words of a short phrase, and of a middling one.
 
 
 def greedy_links(matrix: Floats) -> list[Link]:
@@ -48,7 +49,8 @@ def phrase_matrices(grid: Grid) -> list[Floats]:
     in_a, in_b = expand_ranges((ends_b - counts_b)[pair_of_a], ends_b[pair_of_a])
     values = np.zeros(len(in_a))
     # Phrases are padded among others of their size, so that one long phrase costs little.
-    classes = np.searchsorted([3, 12], sizes_a[in_a]) * 3 + np.searchsorted([3, 12], sizes_b[in_b])
+    class_a, class_b = (np.searchsorted(_SIZE_CLASSES, s) for s in (sizes_a[in_a], sizes_b[in_b]))
+    classes = class_a * (len(_SIZE_CLASSES) + 1) + class_b
     for size_class in np.unique(classes):
         chosen = classes == size_class
         a, b = in_a[chosen], in_b[chosen]

@@ -51,6 +51,7 @@ class Sent2Vec:
             return [word]
         if (near := correct(word)) != word:
             return [near]
+        # Two known words of four letters or more, or a known one of six with a short ending.
         for cut in range(len(word) - 1, 3, -1):
             head, tail = word[:cut], word[cut:]
             if f"={head}" in self._rows:

@@ -1,11 +1,12 @@
 """From the passages of two texts to one outline, in which no token is claimed twice."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from spacy_sts.compare.passages import PassageMatch
-from spacy_sts.conflicts.conflict import KINDS, TokenConflict
-from spacy_sts.conflicts.rules import unchecked_kinds
+from spacy_sts.conflicts.conflict import ConflictCheck, TokenConflict
 from spacy_sts.explain.comparison import Comparison, compare
 from spacy_sts.explain.outline import Link, Outline
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
@@ -13,6 +14,9 @@ from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 
 Chunks = Mapping[Passage, list[Range]]
+
+# How well two sentences match counts for more than how well one of their links does.
+_CLOSENESS_WEIGHT = 2
 
 
 class Aligner(Protocol):
@@ -30,7 +34,6 @@ class _Part(NamedTuple):
     """What one match of passages found, by the positions of tokens in the whole texts."""
 
     weighed: list[WeighedLink]
-    conflicts: list[TokenConflict]
     closeness: float
 
 
@@ -38,10 +41,26 @@ def _shift(tokens: Range, passage: Passage) -> Range:
     return tokens[0] + passage.start, tokens[1] + passage.start
 
 
-def _examine(aligner: Aligner, comparison: Comparison, chunks: Chunks) -> _Part:
+def _within(check: ConflictCheck, a: Passage, b: Passage) -> list[TokenConflict]:
+    end_a, end_b = (passage.start + len(passage.annotation.texts) for passage in (a, b))
+    first, last = (
+        bisect_left(check.conflicts, edge, key=lambda conflict: conflict.a[0])
+        for edge in (a.start, end_a)
+    )
+    return [
+        conflict.shifted(-a.start, -b.start)
+        for conflict in check.conflicts[first:last]
+        if conflict.a[1] <= end_a and b.start <= conflict.b[0] and conflict.b[1] <= end_b
+    ]
+
+
+def _examine(
+    aligner: Aligner, comparison: Comparison, chunks: Chunks, check: ConflictCheck
+) -> _Part:
     a, b = comparison.a, comparison.b
     if not (chunks[a] and chunks[b]):
-        return _Part([], [], 0.0)
+        return _Part([], 0.0)
+    comparison = replace(comparison, conflicts=_within(check, a, b))
     weighed = weigh(comparison, aligner.align(comparison, chunks[a], chunks[b]))
     covered = sum(each.covered_a + each.covered_b for each in weighed)
     return _Part(
@@ -49,36 +68,23 @@ def _examine(aligner: Aligner, comparison: Comparison, chunks: Chunks) -> _Part:
             WeighedLink(link._replace(a=_shift(link.a, a), b=_shift(link.b, b)), *rest)
             for link, *rest in weighed
         ],
-        [
-            conflict._replace(a=_shift(conflict.a, a), b=_shift(conflict.b, b))
-            for conflict in comparison.conflicts
-        ],
         covered / float(importances(a).sum() + importances(b).sum()),
     )
 
 
-class _Claims:
-    """For each token of one text that is in a link, the part that the link came from."""
+def _settle(parts: Sequence[_Part]) -> tuple[list[WeighedLink], set[int], set[int]]:
+    """The links that are kept, and each text's tokens in them.
 
-    def __init__(self) -> None:
-        self._owners: dict[int, int] = {}
-
-    def claim(self, tokens: Range, part: int) -> None:
-        self._owners.update(dict.fromkeys(range(*tokens), part))
-
-    def owners(self, tokens: Range) -> set[int]:
-        return {self._owners[token] for token in range(*tokens) if token in self._owners}
-
-
-def _settle(parts: Sequence[_Part]) -> tuple[list[WeighedLink], _Claims, _Claims]:
-    """A sentence of a long text can be in several matches, and its chunks go to the best one."""
-    offers = [(number, found) for number, part in enumerate(parts) for found in part.weighed]
-    offers.sort(key=lambda offer: -2 * parts[offer[0]].closeness - offer[1].link.score)
-    kept, in_a, in_b = [], _Claims(), _Claims()
-    for number, each in offers:
-        if not (in_a.owners(each.link.a) or in_b.owners(each.link.b)):
-            in_a.claim(each.link.a, number)
-            in_b.claim(each.link.b, number)
+    A sentence of a long text can be in several matches, and its chunks go to the best one.
+    """
+    offers = [(_CLOSENESS_WEIGHT * part.closeness, each) for part in parts for each in part.weighed]
+    offers.sort(key=lambda offer: -offer[0] - offer[1].link.score)
+    kept, in_a, in_b = [], set[int](), set[int]()
+    for _, each in offers:
+        tokens_a, tokens_b = range(*each.link.a), range(*each.link.b)
+        if in_a.isdisjoint(tokens_a) and in_b.isdisjoint(tokens_b):
+            in_a.update(tokens_a)
+            in_b.update(tokens_b)
             kept.append(each)
     return kept, in_a, in_b
 
@@ -92,45 +98,45 @@ def _coverage(covered: Iterable[float], passages: Iterable[Passage]) -> float:
     return round(sum(covered) / total, 6) if total else 0.0
 
 
-def unchecked_in(matches: Sequence[PassageMatch]) -> tuple[str, ...]:
-    found = {kind for match in matches for kind in unchecked_kinds(match.a, match.b)}
-    return tuple(kind for kind in KINDS if kind in found)
-
-
 def passages_of(matches: Sequence[PassageMatch]) -> tuple[list[Passage], list[Passage]]:
     firsts, seconds = [match.a for match in matches], [match.b for match in matches]
     return list(dict.fromkeys(firsts)), list(dict.fromkeys(seconds))
 
 
 def _outline(
-    aligner: Aligner, matches: Sequence[PassageMatch], parts: Sequence[_Part], chunks: Chunks
+    aligner: Aligner,
+    matches: Sequence[PassageMatch],
+    parts: Sequence[_Part],
+    chunks: Chunks,
+    check: ConflictCheck,
 ) -> Outline:
     weighed, in_a, in_b = _settle(parts)
     first, second = passages_of(matches)
-    # Words that another sentence accounts for are in no conflict with this one.
-    conflicts = [
-        conflict
-        for number, part in enumerate(parts)
-        for conflict in part.conflicts
-        if in_a.owners(conflict.a) | in_b.owners(conflict.b) <= {number}
-    ]
     return Outline(
         [each.link for each in weighed],
-        aligner.phrases([chunk for chunk in all_chunks(first, chunks) if not in_a.owners(chunk)]),
-        aligner.phrases([chunk for chunk in all_chunks(second, chunks) if not in_b.owners(chunk)]),
+        aligner.phrases(
+            [chunk for chunk in all_chunks(first, chunks) if in_a.isdisjoint(range(*chunk))]
+        ),
+        aligner.phrases(
+            [chunk for chunk in all_chunks(second, chunks) if in_b.isdisjoint(range(*chunk))]
+        ),
         _coverage((each.covered_a for each in weighed), first),
         _coverage((each.covered_b for each in weighed), second),
-        sorted(conflicts, key=lambda conflict: (conflict.a, conflict.b)),
-        unchecked_in(matches),
+        check,
     )
 
 
-def outline_pairs(aligner: Aligner, pairs: Sequence[Sequence[PassageMatch]]) -> list[Outline]:
-    """An outline for each pair of texts, given its matches."""
+def outline_pairs(
+    aligner: Aligner, pairs: Sequence[Sequence[PassageMatch]], checks: Sequence[ConflictCheck]
+) -> list[Outline]:
+    """An outline for each pair of texts, given its matches and its conflicts."""
+    both = list(zip(pairs, checks, strict=True))
     flat = [(match.a, match.b) for matches in pairs for match in matches]
+    check_at = [check for matches, check in both for _ in matches]
     chunks = {passage: aligner.chunks(passage) for passage in {p for pair in flat for p in pair}}
-    parts = {position: _examine(aligner, found, chunks) for position, found in compare(flat)}
+    parts = {i: _examine(aligner, found, chunks, check_at[i]) for i, found in compare(flat)}
     in_order = (parts[position] for position in range(len(flat)))
     return [
-        _outline(aligner, matches, [next(in_order) for _ in matches], chunks) for matches in pairs
+        _outline(aligner, matches, [next(in_order) for _ in matches], chunks, check)
+        for matches, check in both
     ]

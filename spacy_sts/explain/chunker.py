@@ -13,6 +13,7 @@ _REACH = 3
 _JOINING = frozenset("-/")
 _CLOSING = frozenset({".", "!", "?", ";"})
 _PART_OF_A_WORD = frozenset("%‰#@")
+_CUES_WITHOUT_WORDS = 10  # The first of _tag_cues, which read only tags.
 
 
 def _padded(items: list[str] | tuple[str, ...]) -> list[str]:
@@ -73,7 +74,7 @@ def boundary_cues(annotation: Annotation) -> list[list[str]]:
     if annotation.parsed:
         return [own + _parse_cues(annotation, i) for i, own in enumerate(cues, 1)]
     # Without a parse, the tags have to count for more.
-    return [own + [f"alone {cue}" for cue in own[:10]] for own in cues]
+    return [own + [f"alone {cue}" for cue in own[:_CUES_WITHOUT_WORDS]] for own in cues]
 
 
 def _inside_a_word(annotation: Annotation, i: int) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from spacy_sts.compare.grid import PassagePair, grids
 from spacy_sts.conflicts.conflict import TokenConflict
-from spacy_sts.conflicts.rules import rule_conflicts
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
@@ -21,7 +20,8 @@ class Comparison:
     similarity: Floats
     wordnet: Floats
     cosines: Mapping[str, Floats]
-    conflicts: list[TokenConflict]
+    conflicts: Sequence[TokenConflict] = ()
+    """Those of the whole texts that lie in these passages, by the passages' own positions."""
 
 
 def compare(pairs: Sequence[PassagePair]) -> Iterator[tuple[int, Comparison]]:
@@ -31,7 +31,7 @@ def compare(pairs: Sequence[PassagePair]) -> Iterator[tuple[int, Comparison]]:
             own = row, slice(len(a.words)), slice(len(b.words))
             cosines = {n: grid.cosines(n)[own] for n in (DSSM, ENCODER) if n in a.embeddings}
             matrices = grid.similarity[own], grid.wordnet[own]
-            yield position, Comparison(a, b, *matrices, cosines, rule_conflicts(grid)[row])
+            yield position, Comparison(a, b, *matrices, cosines)
 
 
 def words_in(passage: Passage, tokens: Range) -> slice:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from spacy_sts.compare.passages import PassageMatch
-from spacy_sts.explain.assembly import Aligner, all_chunks, passages_of, unchecked_in
+from spacy_sts.conflicts.conflict import ConflictCheck
+from spacy_sts.explain.assembly import Aligner, all_chunks, passages_of
 from spacy_sts.explain.outline import EQUIVALENT, Link, Outline
 from spacy_sts.text.annotation import Range
 
@@ -17,7 +18,10 @@ def _letter_offsets(tokens: Sequence[str]) -> list[int]:
 
 
 def outline_equal_texts(
-    aligner: Aligner, matches: Sequence[PassageMatch], tokens: Sequence[Sequence[str]]
+    aligner: Aligner,
+    matches: Sequence[PassageMatch],
+    tokens: Sequence[Sequence[str]],
+    check: ConflictCheck,
 ) -> Outline:
     """Links the shortest runs of chunks between places where neither text is inside a chunk."""
     placed = []
@@ -36,4 +40,4 @@ def outline_equal_texts(
         reach = max(reach, last_letter)
     links = [Link(run[0], run[1], EQUIVALENT) for run in runs if len(run) == 2]
     whole = Link((0, len(tokens[0])), (0, len(tokens[1])), EQUIVALENT)
-    return Outline(links or [whole], [], [], 1.0, 1.0, [], unchecked_in(matches))
+    return Outline(links or [whole], [], [], 1.0, 1.0, check)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from spacy_sts.compare.grid import SYNONYM_SIMILARITY
 from spacy_sts.explain.comparison import Comparison
 from spacy_sts.lexicon.relations import relations
 from spacy_sts.lexicon.wordnet import wordnet
@@ -17,6 +18,7 @@ from spacy_sts.text.passage import Passage
 from spacy_sts.text.words import Kind
 
 _FUNCTION_WEIGHT = 0.05
+_LEAST_CONTENT_WEIGHT = 0.4  # Just under a content word's weight, which runs from 0.5 to 1.
 _MATCHED = 0.8
 _COUNTED_KINDS = (
     [Kind.NOUN, Kind.PROPER], [Kind.VERB], [Kind.ADJECTIVE, Kind.ADVERB], [Kind.NUMBER],
@@ -99,15 +101,18 @@ class _Chunks:
 
 def _one_way(
     views: Floats, is_kind_of: Floats, ours: _Chunks, theirs: _Chunks
-) -> list[Floats | Ints]:
-    """How far our chunks are found in theirs. ``views[0]`` is the overall word similarity."""
+) -> tuple[Floats, Floats]:
+    """How far our chunks are found in theirs, and then what kind of chunks they are.
+
+    ``views[0]`` is the overall word similarity.
+    """
     best = (views[:, :, None, :] * theirs.members).max(3)
     content = (ours.members & ours.text.content)[:, :, None]
     missing = best[0] < _MATCHED
     # A word that is missing here, but has its match elsewhere, belongs with another chunk.
     elsewhere = views[0].max(1, keepdims=True) - best[0]
     shares = ratio(ours.weights, ours.weights.sum(1, keepdims=True))
-    return [
+    found = [
         *(shares @ best),
         *np.where(content, best[[0, -1], None], 1).min(2),
         best[0][ours.heads],
@@ -115,10 +120,14 @@ def _one_way(
         ours.weights @ (1 - best[0]),
         shares @ elsewhere,
         shares @ views[0].max(1, keepdims=True),
+    ]
+    kinds = [
         is_kind_of[ours.heads][:, theirs.heads],
-        (ours.weights @ (missing * (is_kind_of @ theirs.weights.T > 0.4))),
+        (ours.weights @ (missing * (is_kind_of @ theirs.weights.T > _LEAST_CONTENT_WEIGHT))),
         *(trait[:, None] for trait in ours.traits()),
     ]
+    shape = len(ours.heads), len(theirs.heads)
+    return _stack(found, shape), _stack(kinds, shape)
 
 
 def _at(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
@@ -146,7 +155,7 @@ class LinkFeatures:
         spelling = cdist(a.spellings, b.spellings, scorer=JaroWinkler.similarity)
         same = (lemmas_a[:, None] == lemmas_b) | (spelling == 1)
         both_content = a.content[:, None] & b.content
-        synonyms = 0.9 * _meet(a.synsets, b.synsets) * both_content
+        synonyms = SYNONYM_SIMILARITY * _meet(a.synsets, b.synsets) * both_content
         cosines = [comparison.cosines[name] for name in embeddings]
         overall = np.max([same, synonyms, *cosines[:1]], axis=0)
         self._views = np.array(
@@ -159,11 +168,10 @@ class LinkFeatures:
     def describe(self, in_a: Sequence[Range], in_b: Sequence[Range]) -> Floats:
         """The features of each range of ``a`` with each range of ``b``."""
         a, b, views = _Chunks(self._a, in_a), _Chunks(self._b, in_b), self._views
-        shape = len(in_a), len(in_b)
-        forth = _stack(_one_way(views, self._a_is_kind_of_b, a, b), shape)
-        back = _stack(_one_way(views.mT, self._b_is_kind_of_a, b, a), shape[::-1]).swapaxes(0, 1)
-        differences = (forth - back)[:, :, : len(views) + 11]
-        return np.dstack([forth, back, differences, _stack(self._mutual(a, b), shape)])
+        forth = _one_way(views, self._a_is_kind_of_b, a, b)
+        back = [part.swapaxes(0, 1) for part in _one_way(views.mT, self._b_is_kind_of_a, b, a)]
+        mutual = _stack(self._mutual(a, b), (len(in_a), len(in_b)))
+        return np.dstack([*forth, *back, forth[0] - back[0], mutual])
 
     def _mutual(self, a: _Chunks, b: _Chunks) -> list[Floats | Ints | Mask | float]:
         views, overall = self._views, self._views[0]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spacy_sts.conflicts.conflict import TokenConflict
+from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.text.annotation import Range
 
 EQUIVALENT, OPPOSITE, SIMILAR, RELATED = "equivalent", "opposite", "similar", "related"
@@ -27,8 +27,7 @@ class Outline(NamedTuple):
     unmatched_b: list[Range]
     coverage_a: float
     coverage_b: float
-    conflicts: list[TokenConflict]
-    unchecked: tuple[str, ...]
+    check: ConflictCheck
 
     def mirrored(self) -> "Outline":
         return Outline(
@@ -37,8 +36,7 @@ class Outline(NamedTuple):
             self.unmatched_a,
             self.coverage_b,
             self.coverage_a,
-            [conflict._replace(a=conflict.b, b=conflict.a) for conflict in self.conflicts],
-            self.unchecked,
+            self.check.mirrored(),
         )
 
 

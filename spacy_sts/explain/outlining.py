@@ -1,10 +1,13 @@
 """Explaining a model's scores for a batch of Docs and Spans."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.passages import match_passages
+from spacy_sts.conflicts.conflict import ConflictCheck
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.explain.assembly import Aligner, outline_pairs
 from spacy_sts.explain.equal_texts import outline_equal_texts
 from spacy_sts.explain.outline import Outline
@@ -33,23 +36,30 @@ def _are_equal(pair: AnalysisPair) -> bool:
     return bool(pair[0].identity) and pair[0].identity == pair[1].identity
 
 
-def _outlines(
-    extractor: FeatureExtractor, texts: Sequence[TextPair], analyses: Sequence[AnalysisPair]
+def outline_texts(
+    extractor: FeatureExtractor,
+    texts: Sequence[TextPair],
+    analyses: Sequence[AnalysisPair],
+    checks: Sequence[ConflictCheck],
 ) -> list[Outline]:
+    """An outline for each pair, around the conflicts that ``find_conflicts`` gave for it."""
     # Ties are broken by position, so only a fixed order makes the result mirror exactly.
+    swapped = [canonical(pair) != pair for pair in analyses]
+    checks = [c.mirrored() if swap else c for c, swap in zip(checks, swapped, strict=True)]
     matches = [match_passages(extractor.analyser, *canonical(pair)) for pair in analyses]
     aligner = _aligner_for(extractor, matches[0][0].a)
-    different = [own for own, pair in zip(matches, analyses, strict=True) if not _are_equal(pair)]
-    found = iter(outline_pairs(aligner, different))
+    different = [not _are_equal(pair) for pair in analyses]
+    found = iter(
+        outline_pairs(aligner, [*compress(matches, different)], [*compress(checks, different)])
+    )
     outlines = []
-    for pair, own, both in zip(analyses, matches, texts, strict=True):
-        swapped = canonical(pair) != pair
-        if _are_equal(pair):
-            tokens = [ReadTokens(text).texts for text in (both[::-1] if swapped else both)]
-            outline = outline_equal_texts(aligner, own, tokens)
-        else:
+    for i, both in enumerate(texts):
+        if different[i]:
             outline = next(found)
-        outlines.append(outline.mirrored() if swapped else outline)
+        else:
+            tokens = [ReadTokens(text).texts for text in (both[::-1] if swapped[i] else both)]
+            outline = outline_equal_texts(aligner, matches[i], tokens, checks[i])
+        outlines.append(outline.mirrored() if swapped[i] else outline)
     return outlines
 
 
@@ -58,4 +68,5 @@ def score_and_outline(model: Model, texts: Sequence[TextPair]) -> list[tuple[flo
     analyses = extractor.analyser.analyse([text for pair in texts for text in pair])
     pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
     scores = score_analyses(model, pairs).tolist()
-    return list(zip(scores, _outlines(extractor, texts, pairs), strict=True))
+    checks = find_conflicts(extractor.analyser, pairs)
+    return list(zip(scores, outline_texts(extractor, texts, pairs, checks), strict=True))

@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.explain.display import Displayed
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.phrase_alignment import SpanPair
@@ -72,6 +73,11 @@ def _plain(value: object) -> object:
     return value
 
 
+def to_conflicts(a: Doc | Span, b: Doc | Span, check: ConflictCheck) -> list[Conflict]:
+    in_a, in_b = ReadTokens(a).span, ReadTokens(b).span
+    return [Conflict(found.kind, in_a(found.a), in_b(found.b)) for found in check.conflicts]
+
+
 def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline) -> Explanation:
     in_a, in_b = ReadTokens(a).span, ReadTokens(b).span
     return Explanation(
@@ -86,9 +92,6 @@ def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline)
         unmatched_b=list(map(in_b, outline.unmatched_b)),
         coverage_a=outline.coverage_a,
         coverage_b=outline.coverage_b,
-        conflicts=[
-            Conflict(conflict.kind, in_a(conflict.a), in_b(conflict.b))
-            for conflict in outline.conflicts
-        ],
-        unchecked=list(outline.unchecked),
+        conflicts=to_conflicts(a, b, outline.check),
+        unchecked=list(outline.check.unchecked),
     )

@@ -24,6 +24,7 @@ _CLASSES = {
 ROLES = {"predicate": Role.PREDICATE, "agent": Role.AGENT, "patient": Role.PATIENT}
 
 Measure = Callable[[Matches, Side, Side], list[Floats]]
+_CLEARLY_MATCHED = 0.7
 
 
 def two_sided(prefix: str, measures: tuple[str, ...]) -> tuple[str, ...]:
@@ -59,7 +60,7 @@ def coverage(matches: Matches, side: Side, other: Side) -> list[Floats]:
         ratio((weight * best).sum(1), total),
         shortfall.max(1),
         np.log1p(shortfall.sum(1).clip(0)),
-        ratio((weight * (best > 0.7)).sum(1), total),
+        ratio((weight * (best > _CLEARLY_MATCHED)).sum(1), total),
         ratio(in_step.sum(1), (side.lengths - 1).clip(0)),
     ]
 

@@ -1,7 +1,7 @@
 """Every feature by name, and the named sets.
 
-Saved models list their features by name, so a released feature never changes: a better one
-gets a new name.
+Saved models list their features by name, so the definition of a released feature never changes:
+a better one gets a new name.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -12,16 +12,17 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.conflicts.conflict import KINDS, ConflictCheck
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.explain.results import Conflict
+from spacy_sts.explain.results import Conflict, to_conflicts
 from spacy_sts.index import inputs
 from spacy_sts.index.folder import Id, SavedIndex, origin_of, read_index, write_index
 from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.neighbours import nearest
 from spacy_sts.index.records import doc_of, identity_key, make_records
 from spacy_sts.index.store import Store
-from spacy_sts.index.veto import ConflictCheck, DuplicateTest, check_veto, find_conflicts
+from spacy_sts.index.veto import DuplicateTest, check_veto
 from spacy_sts.model.model import score_analyses
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
@@ -30,7 +31,6 @@ from spacy_sts.support.storage import PathLike
 from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
 from spacy_sts.text.processing import to_docs
-from spacy_sts.text.spacing import ReadTokens
 
 DEFAULT_TOP_K = 5
 DEFAULT_DUPLICATE_SCORE = 4.0
@@ -201,11 +201,7 @@ class Index:
         text, conflicts = self._entries[key], []
         if check.conflicts:
             doc = doc_of(self._nlp.vocab, self._store.records[self._store.rows[text]])
-            in_query, in_match = ReadTokens(query).span, ReadTokens(doc).span
-            conflicts = [
-                Conflict(conflict.kind, in_query(conflict.a), in_match(conflict.b))
-                for conflict in check.conflicts
-            ]
+            conflicts = to_conflicts(query, doc, check)
         return Match(key, text, score, conflicts, list(check.unchecked))
 
     def duplicates(

@@ -27,6 +27,7 @@ def _records_file(first_row: int) -> str:
 
 
 def _weight(text: str) -> int:
+    # Sentence vectors weigh as much as 30 characters' worth, however short the text.
     return (len(text) + 30) * _BYTES_A_CHARACTER
 
 

@@ -1,49 +1,14 @@
-"""The conflicts of pairs of analysed texts, without the cost of a whole explanation."""
+"""Which pairs are duplicates: those that reach a score, and that no conflict vetoes."""
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from spacy_sts.compare.grid import grids
-from spacy_sts.compare.passages import match_passages
-from spacy_sts.conflicts.conflict import KINDS, TokenConflict
-from spacy_sts.conflicts.rules import rule_conflicts, unchecked_kinds
+from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
 from spacy_sts.index.grouping import Decision
 from spacy_sts.index.store import Store
 from spacy_sts.model.model import Model, extractor_of, score_analyses
-from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
-
-
-class ConflictCheck(NamedTuple):
-    conflicts: list[TokenConflict]
-    """With token ranges in the whole texts."""
-    unchecked: list[str]
-
-
-def find_conflicts(analyser: Analyser, pairs: Sequence[AnalysisPair]) -> list[ConflictCheck]:
-    matches = [
-        (number, match)
-        for number, pair in enumerate(pairs)
-        if pair[0].identity != pair[1].identity
-        for match in match_passages(analyser, *canonical(pair))
-    ]
-    conflicts: list[list[TokenConflict]] = [[] for _ in pairs]
-    unchecked: list[set[str]] = [set() for _ in pairs]
-    for positions, grid in grids([match[:2] for _, match in matches]):
-        for position, found in zip(positions, rule_conflicts(grid), strict=True):
-            number, (a, b, _) = matches[position]
-            unchecked[number].update(unchecked_kinds(a, b))
-            step = 1 if canonical(pairs[number]) == pairs[number] else -1
-            for kind, (i, j), (k, m), strength in found:
-                ranges = [(a.start + i, a.start + j), (b.start + k, b.start + m)][::step]
-                conflicts[number].append(TokenConflict(kind, ranges[0], ranges[1], strength))
-    return [
-        ConflictCheck(
-            sorted(found, key=lambda conflict: conflict[1:3]), [k for k in KINDS if k in kinds]
-        )
-        for found, kinds in zip(conflicts, unchecked, strict=True)
-    ]
 
 
 def check_veto(veto: Iterable[str]) -> frozenset[str]:

@@ -32,6 +32,7 @@ def word_similarities(entries_a: Ints, entries_b: Ints) -> Floats:
     keys_b = keys_b[order]
     in_a, in_b = expand_ranges(keys_b.searchsorted(keys_a), keys_b.searchsorted(keys_a, "right"))
     in_b = order[in_b]
+    # These tables reach past the longest path in WordNet, and its deepest synset.
     by_length = np.exp(-ALPHA * np.arange(64))
     by_depth = np.tanh(BETA * np.arange(32))
     values = by_length[distance_a[in_a] + distance_b[in_b]] * by_depth[depths[synset_a[in_a]]]

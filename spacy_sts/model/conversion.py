@@ -11,6 +11,7 @@ _OPSETS = {"": 15, "ai.onnx.ml": 3}
 
 # exp(-g |x - s|^2), expanded so that one matrix product does the work. ONNX's own SVM operator
 # is ten times slower. The last sum is long, and only in double does its order not matter.
+# To ONNX, double is type 11.
 _KERNEL_MACHINE = """
 <ir_version: 8, opset_import: ["" : 15]>
 regressor (float[rows, columns] features) => (double[rows] score) {

@@ -7,6 +7,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_sts.api.loading import open_pipeline
+from spacy_sts.conflicts.conflict import ConflictCheck
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.explain import shipped
 from spacy_sts.explain.chunker import trimmed
 from spacy_sts.explain.comparison import Comparison, compare, words_in
@@ -47,6 +49,7 @@ class Case:
     example: Example
     a: Parsed
     b: Parsed
+    check: ConflictCheck
 
 
 def _gold_tokens(gold: Sentence, doc: Doc) -> list[int]:
@@ -56,15 +59,17 @@ def _gold_tokens(gold: Sentence, doc: Doc) -> list[int]:
 def parse(examples: Sequence[Example]) -> list[Case]:
     sentences = [sentence for example in examples for sentence in (example.a, example.b)]
     docs = list(open_pipeline(None, english=True).pipe(sentence.text for sentence in sentences))
-    analyses = FeatureExtractor.create("base").analyser.analyse(docs)
+    analyser = FeatureExtractor.create("base").analyser
+    analyses = analyser.analyse(docs)
+    checks = find_conflicts(analyser, list(zip(analyses[::2], analyses[1::2], strict=True)))
     parsed = [
         Parsed(gold, doc, analysis.whole, _gold_tokens(gold, doc))
         if analysis.whole and analysis.whole.words
         else None
         for gold, doc, analysis in zip(sentences, docs, analyses, strict=True)
     ]
-    triples = zip(examples, parsed[::2], parsed[1::2], strict=True)
-    return [Case(e, a, b) for e, a, b in triples if a and b]
+    cases = zip(examples, parsed[::2], parsed[1::2], checks, strict=True)
+    return [Case(example, a, b, check) for example, a, b, check in cases if a and b]
 
 
 @dataclass(frozen=True)

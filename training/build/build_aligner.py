@@ -108,7 +108,8 @@ def cross_validate(cases: Sequence[Case], lessons: Sequence[list[Lesson]], name:
         aligner = ChunkAligner(chunker, shipped.EMBEDDINGS[name], *stages)
         held_out = cases[fold::_FOLDS]
         matches = [[PassageMatch(case.a.passage, case.b.passage, 1.0)] for case in held_out]
-        for case, outline in zip(held_out, outline_pairs(aligner, matches), strict=True):
+        outlines = outline_pairs(aligner, matches, [case.check for case in held_out])
+        for case, outline in zip(held_out, outlines, strict=True):
             explanation = to_explanation(case.a.doc, case.b.doc, 0.0, outline)
             predicted[case.example] = aligned_by(explanation, case.example)
     figures = []

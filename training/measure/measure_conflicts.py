@@ -7,26 +7,20 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_sts.compare.grid import grids
 from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.conflicts.rules import rule_conflicts
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import DATA
 from training.data import splits
 
 
 def conflict_kinds(nlp: Language, pairs: Sequence[tuple[str, str]]) -> list[set[str]]:
-    """The kinds of conflict in each pair of short texts, as ``lite`` finds them."""
+    """The kinds of conflict in each pair of texts, as ``lite`` finds them."""
     docs = list(nlp.pipe(text for pair in pairs for text in pair))
-    analyses = FeatureExtractor.create("lite").analyser.analyse(docs)
-    passages = [analysis.whole for analysis in analyses if analysis.whole is not None]
-    if len(passages) < len(analyses):
-        raise ValueError("A probe is too long to be compared as one passage.")
-    found: list[set[str]] = [set() for _ in pairs]
-    for positions, grid in grids(list(zip(passages[::2], passages[1::2], strict=True))):
-        for position, conflicts in zip(positions, rule_conflicts(grid), strict=True):
-            found[position] = {conflict.kind for conflict in conflicts}
-    return found
+    analyser = FeatureExtractor.create("lite").analyser
+    analyses = analyser.analyse(docs)
+    checks = find_conflicts(analyser, list(zip(analyses[::2], analyses[1::2], strict=True)))
+    return [{conflict.kind for conflict in check.conflicts} for check in checks]
 
 
 def rates(nlp: Language, probes: Sequence[dict[str, str]]) -> dict[str, tuple[int, float, float]]:

@@ -1,4 +1,11 @@
-"""Conflicts between two texts that otherwise say much the same."""
+"""The rules: a module for each kind of conflict between two passages.
+
+Every rule weighs two measures of ``Links``. ``slot``, from 0 to 2, is how alike the surroundings
+of two ranges are, and ``rest``, from 0 to 1, is how well all else matches. The better the slot, the
+less of the rest must match. A conflict's strength is ``rest``, times a factor below 1 where the
+sign is a weaker one. The bars and factors are judgements that ``training.measure_conflicts``
+checks, and released features depend on them.
+"""
 
 from itertools import compress
 
@@ -69,8 +76,7 @@ def apply_rules(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflic
     # Ties are broken by position, so only a fixed order makes the result mirror exactly.
     if a.annotation.texts < b.annotation.texts:
         return _find_in_order(a, b, similarity)
-    mirrored = _find_in_order(b, a, similarity.T)
-    return [TokenConflict(kind, in_a, in_b, strength) for kind, in_b, in_a, strength in mirrored]
+    return [conflict.mirrored() for conflict in _find_in_order(b, a, similarity.T)]
 
 
 def _apply_to_each(grid: Grid) -> list[list[TokenConflict]]:

@@ -10,6 +10,8 @@ RELATED = 0.4
 SYNONYMOUS = 0.55
 _SKIPPED = ARTICLES | {"-", ",", '"', "'", ".", "?", "!", ""}
 _PRONOUN_WEIGHT = 0.3
+_NEIGHBOUR_REACH = 4
+_LEAST_STRENGTH = 0.05
 
 
 class LinkedText:
@@ -28,7 +30,7 @@ class LinkedText:
     def neighbour(self, position: int, step: int) -> int:
         """The next term in that direction, past articles and punctuation, or -1."""
         lowers = self.terms.lowers
-        for i in range(position + step, position + 5 * step, step):
+        for i in range(position + step, position + (_NEIGHBOUR_REACH + 1) * step, step):
             if not 0 <= i < len(lowers):
                 break
             if lowers[i] not in _SKIPPED:
@@ -128,4 +130,4 @@ class Links:
     def conflict(self, kind: str, a: Range, b: Range, strength: float) -> TokenConflict:
         """A conflict between two ranges of terms."""
         tokens = self.a.terms.token_range(*a), self.b.terms.token_range(*b)
-        return TokenConflict(kind, *tokens, min(max(strength, 0.05), 1.0))
+        return TokenConflict(kind, *tokens, min(max(strength, _LEAST_STRENGTH), 1.0))

@@ -12,6 +12,9 @@ _MOST_NAMES = 12
 _SYNONYM = 0.8
 _CLOSED = (Category.WEEKDAY, Category.MONTH)
 _UNSPELLED_IN_ACRONYMS = frozenset({"of", "the", "and", "for", "-", "&", "'s"})
+_SHORTEST_CLIPPING = 3
+_SHORTEST_RESPELLING = 6
+_LONGEST_ACRONYM = 6
 
 
 def _same_part(x: str, y: str) -> bool:
@@ -21,9 +24,9 @@ def _same_part(x: str, y: str) -> bool:
     short, long = sorted((x, y), key=len)
     if not (short.isalpha() and long.isalpha()):
         return False
-    if len(short) >= 3 and long.startswith(short):
+    if len(short) >= _SHORTEST_CLIPPING and long.startswith(short):
         return True
-    return len(short) >= 6 and OSA.distance(x, y) == 1
+    return len(short) >= _SHORTEST_RESPELLING and OSA.distance(x, y) == 1
 
 
 def _abbreviates(letters: str, parts: tuple[str, ...]) -> bool:
@@ -46,7 +49,7 @@ def agree(a: Name, b: Name) -> bool:
 
 def _is_acronym_in(name: Name, side: LinkedText) -> bool:
     letters = name.parts[0]
-    if len(name.parts) > 1 or not 2 <= len(letters) <= 6:
+    if len(name.parts) > 1 or not 2 <= len(letters) <= _LONGEST_ACRONYM:
         return False
     words = [word for word in side.terms.lowers if word not in _UNSPELLED_IN_ACRONYMS]
     return letters in "".join([word[:1] for word in words])

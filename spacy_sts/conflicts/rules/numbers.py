@@ -17,6 +17,7 @@ def _comparable(a: Number, b: Number) -> bool:
 
 
 def _slot(links: Links, a: Number, b: Number) -> float:
+    """From 0 to 3: a like unit counts as much as a like side."""
     return links.slot_match(a[:2], b[:2]) + (a.dimension == b.dimension != "")
 
 
@@ -66,7 +67,8 @@ def _changed(links: Links, only_a: list[Number], only_b: list[Number]) -> list[T
             found = links.slot_match(a[:2], b[:2]) >= 1.5 and rest >= 0.7
         else:
             lone = len(candidates) == 1 and a.dimension == b.dimension
-            found = rest >= (0.35 if slot >= 1 else 0.55 if lone or slot else 2)
+            # With nothing in the slot to tie them, only a lone pair can be about the same thing.
+            found = (lone or slot > 0) and rest >= (0.35 if slot >= 1 else 0.55)
         if found:
             used_a.add(a)
             used_b.add(b)

@@ -18,6 +18,7 @@ _MOST_MOVED = 12
 _IGNORED = ARTICLES | {"do", "does", "did", ".", "?", "!", '"'}
 _AGREEING = {**dict.fromkeys(BE, "be"), "has": "have", "'": "'s"}
 _ENDS = (Role.SOURCE, Role.GOAL)
+_MARKER_REACH = 12
 
 
 def _is_symmetric(terms: Terms, positions: list[int]) -> bool:
@@ -65,7 +66,7 @@ def _exchange_kind(side: LinkedText, x: list[int], middle: list[int], y: list[in
     terms, between = side.terms, [side.terms.lowers[i] for i in middle]
     first, second = terms.lowers[x[0]], terms.lowers[y[0]]
     if not middle:
-        # "She showed the doctor the patient."
+        # "She showed the doctor the patient." Two short phrases, after a subject, verb and article.
         two_phrases = terms.lower(y[0] - 1) in ARTICLES and terms.lower(x[0] - 1) in ARTICLES
         inner = PREPOSITIONS.isdisjoint([terms.lowers[i] for i in x + y])
         return "role" if two_phrases and inner and x[0] > 2 and len(x + y) < 5 else ""
@@ -151,7 +152,9 @@ def _are_swapped(links: Links, first: tuple[int, int], second: tuple[int, int]) 
     if not (_same_predicate(links, x_a, y_b) and _same_predicate(links, y_a, x_b)):
         return False
     start, end = sorted((first[0], second[0]))
-    markers = [i for i in range(start, min(end, start + 12)) if terms.lowers[i] in PREPOSITIONS]
+    markers = [
+        i for i in range(start, min(end, start + _MARKER_REACH)) if terms.lowers[i] in PREPOSITIONS
+    ]
     return not _is_symmetric(terms, [x_a.owner, y_a.owner, *markers])
 
 

@@ -81,7 +81,7 @@ def _suffix_negation(terms: Terms, i: int) -> Negation | None:
         if noun >= 0 and terms.content[noun] and (noun < i - 1 or terms.tags[noun] == "NN"):
             return Negation(i, noun, (noun,), False)
         return None
-    stem = lower[:-4].rstrip("-")
+    stem = lower[: -len("less")].rstrip("-")
     if lower not in LESS_WITHOUT_NEGATION and len(stem) > 2 and wordnet().base_forms(stem, "n"):
         return Negation(i, i, (i,), False, stem)
     return None
