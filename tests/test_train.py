@@ -13,7 +13,7 @@ import spacy_sts
 from spacy_sts.model import regressors
 from spacy_sts.model.conversion import to_onnx
 from spacy_sts.model.ensemble import Ensemble, Part
-from spacy_sts.model.fitting import assign_folds
+from spacy_sts.model.fitting import split
 from spacy_sts.model.metrics import measure
 from spacy_sts.text.preprocessing import Preprocessing
 
@@ -91,9 +91,12 @@ def test_bad_training_input_is_named(lite, pairs, change, options, message):
 
 def test_a_group_stays_on_one_side_of_the_split():
     groups = np.arange(200) % 23
-    folds = assign_folds(groups, seed=0)
-    assert all(len(set(folds[groups == group])) == 1 for group in range(23))
-    assert np.bincount(folds).min() > 30
+    splits = split(groups, seed=0)
+    assert all(set(groups[seen]).isdisjoint(groups[unseen]) for seen, unseen in splits)
+    assert sorted(np.concatenate([unseen for _, unseen in splits])) == list(range(200))
+    assert min(len(unseen) for _, unseen in splits) > 30
+    assert set(split(groups, seed=1)[0][1]) != set(splits[0][1])
+    assert len(split(np.arange(20) % 2, seed=0)) == 2
 
 
 def test_adapting_reports_the_starting_model_and_improves_on_it(lite, pairs, tmp_path):

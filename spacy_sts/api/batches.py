@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
 from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
 from spacy_sts.text.analysis import AnalysisPair
-from spacy_sts.text.checks import Text, check_text
+from spacy_sts.text.checks import Text, characters, check_text
 from spacy_sts.text.processing import TextAnalyser
 
 Pairs = Iterable[Sequence[Any]]
@@ -16,7 +17,6 @@ Pairs = Iterable[Sequence[Any]]
 
 _MOST_PAIRS = 1000
 _MOST_CHARACTERS = 150_000
-_CHARACTERS_A_TOKEN = 5
 
 
 class CheckedPair(NamedTuple):
@@ -49,21 +49,11 @@ def gold_scores(
     return [to_five_point(pair.label, scale, where=f"Pair {number}") for number, pair in numbered]
 
 
-def _characters(text: Text) -> int:
-    return len(text) if isinstance(text, str) else _CHARACTERS_A_TOKEN * len(text)
+def batches(pairs: Iterable[CheckedPair]) -> Iterator[Sequence[CheckedPair]]:
+    def size(pair: CheckedPair) -> int:
+        return characters(pair.a) + characters(pair.b)
 
-
-def batches(pairs: Iterable[CheckedPair]) -> Iterator[list[CheckedPair]]:
-    batch: list[CheckedPair] = []
-    characters = 0
-    for pair in pairs:
-        batch.append(pair)
-        characters += _characters(pair.a) + _characters(pair.b)
-        if len(batch) == _MOST_PAIRS or characters > _MOST_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+    return constrained_batches(pairs, _MOST_CHARACTERS, _MOST_PAIRS, size, strict=False)
 
 
 def analyse_pairs(analyse: TextAnalyser, batch: Sequence[CheckedPair]) -> list[AnalysisPair]:

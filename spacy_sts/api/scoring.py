@@ -1,6 +1,5 @@
 """Scoring and evaluating many pairs."""
 
-import threading
 from collections.abc import Sequence, Sized
 from concurrent.futures import Executor
 from contextlib import closing
@@ -27,12 +26,10 @@ class BatchScorer:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
         self._model = sts_of(nlp).sts_model
-        self._of_thread = threading.local()
+        self._analyse = TextAnalyser(nlp, sts_of(nlp).extractor.analyser)
 
     def __call__(self, batch: Sequence[CheckedPair]) -> Floats:
-        if not hasattr(self._of_thread, "analyse"):
-            self._of_thread.analyse = TextAnalyser(self._nlp, sts_of(self._nlp).extractor.analyser)
-        return score_analyses(self._model, analyse_pairs(self._of_thread.analyse, batch))
+        return score_analyses(self._model, analyse_pairs(self._analyse, batch))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BatchScorer, (self._nlp,)

@@ -10,15 +10,11 @@ from typing import cast
 from spacy.language import Language
 
 from spacy_sts.api.batches import CheckedPair, batches
+from spacy_sts.api.explaining import explain_pairs
 from spacy_sts.api.scoring import BatchScorer
-from spacy_sts.explain.outlining import score_and_outline
-from spacy_sts.explain.results import Conflict, to_explanation
-from spacy_sts.pipeline.components import sts_of
+from spacy_sts.explain.results import Conflict
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.tables import PairRow, PairTable
-from spacy_sts.tables.rows import at_line
-from spacy_sts.text.checks import check_text
-from spacy_sts.text.processing import to_docs
 
 DECIMALS = 4
 
@@ -54,26 +50,13 @@ class AddedColumns:
         return [[round(score, DECIMALS)] for score in self._score(batch).tolist()]
 
     def _explained(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
-        docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
-        pairs = list(zip(docs[::2], docs[1::2], strict=True))
-        for pair, found in zip(
-            pairs, score_and_outline(sts_of(self.nlp).sts_model, pairs), strict=True
-        ):
-            result = to_explanation(*pair, *found)
+        for result in explain_pairs(self.nlp, batch):
             cells: list[object] = [round(result.score, DECIMALS)]
             if self.conflicts:
                 cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
             if self.coverage:
                 cells += round(result.coverage_a, DECIMALS), round(result.coverage_b, DECIMALS)
             yield cells
-
-
-def checked_rows(table: PairTable) -> Iterator[PairRow]:
-    for row in table:
-        with at_line(table.name, row.line):
-            check_text(row.a)
-            check_text(row.b)
-        yield row
 
 
 def score_rows(
@@ -83,7 +66,7 @@ def score_rows(
     waiting: deque[list[PairRow]] = deque()
 
     def texts() -> Iterator[list[CheckedPair]]:
-        for batch in batches(CheckedPair(row.a, row.b, row) for row in checked_rows(table)):
+        for batch in batches(CheckedPair(row.a, row.b, row) for row in table):
             waiting.append([cast(PairRow, pair.label) for pair in batch])
             yield [CheckedPair(row.a, row.b) for row in waiting[-1] if not row.has_empty_text]
 

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 from spacy.language import Language
-from tqdm import tqdm
 
 from spacy_sts.api.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
 from spacy_sts.errors import InputError, StsWarning
@@ -23,6 +22,7 @@ from spacy_sts.model.model import (
 )
 from spacy_sts.model.regressors import check_regressor
 from spacy_sts.pipeline.components import AnalysingComponent, last_component
+from spacy_sts.support.progress import progress_bar
 from spacy_sts.support.storage import PathLike, checksum
 from spacy_sts.tables.pairs import FIVE_POINT
 from spacy_sts.text.analysis import canonical
@@ -155,13 +155,13 @@ def _examples(
     analyse = TextAnalyser(nlp, extractor.analyser)
     rows, texts = [], []
     fixed: list[float] = []
-    with tqdm(total=len(pairs), desc="Features", unit=" pairs", disable=not progress) as bar:
+    with progress_bar("Features", "pairs", len(pairs), shown=progress) as advance:
         for batch in batches(pairs):
             analyses = [canonical(pair) for pair in analyse_pairs(analyse, batch)]
             rows.append(extractor.compute(analyses))
             fixed += map(fixed_score, analyses)
             texts += [(a.identity, b.identity) for a, b in analyses]
-            bar.update(len(batch))
+            advance(len(batch))
     # Without groups, a pair that is given twice still stays on one side of the split.
     numbers: dict[Hashable, int] = {}
     keys = [numbers.setdefault(key, len(numbers)) for key in groups or map(frozenset, texts)]

@@ -51,10 +51,7 @@ def _score_table(options: Namespace) -> None:
     show_bar = shows_progress() and not (options.output in (None, "-") and sys.stdout.isatty())
     columns = AddedColumns(shared.load_pipeline(options), options.conflicts, options.coverage)
     with ExitStack() as stack:
-        reading = open_pairs(
-            options.input, columns=options.columns, **shared.table_options(options)
-        )
-        table = stack.enter_context(reading)
+        table = stack.enter_context(open_pairs(options.input, **shared.pair_options(options)))
         executor = stack.enter_context(shared.open_cluster(options.scheduler))
         writing = write_table(options.output, table, columns.names, format=options.output_format)
         writer = stack.enter_context(writing)

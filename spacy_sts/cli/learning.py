@@ -3,14 +3,12 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Mapping
 from dataclasses import asdict, fields
-from pathlib import Path
 from statistics import fmean
 
 from spacy.language import Language
 
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.api.scoring import evaluate
-from spacy_sts.api.table_scoring import checked_rows
 from spacy_sts.api.training import train
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
@@ -20,9 +18,8 @@ from spacy_sts.model.metrics import Evaluation
 from spacy_sts.model.model import MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
 from spacy_sts.model.regressors import REGRESSORS
 from spacy_sts.pipeline.components import sts_of
-from spacy_sts.tables import open_pairs
-from spacy_sts.tables.pairs import Pair, check_scale, read_pairs, to_five_point
-from spacy_sts.tables.rows import as_text, is_blank, line_error
+from spacy_sts.tables.pairs import Pair, grouped_pairs
+from spacy_sts.tables.rows import is_blank
 from spacy_sts.text.preprocessing import Preprocessing
 
 _FIGURES = ("pearson", "spearman", "mae")
@@ -30,20 +27,8 @@ _FIGURES = ("pearson", "spearman", "mae")
 
 def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list[Pair], list[str]]:
     """A file's pairs and, if a column is named, the group of each."""
-    scale = check_scale(options.scale)
-    reading = {"columns": options.columns, **shared.table_options(options)}
-    pairs, groups = [], []
-    if Path(path).name.startswith("STS.input.") and group is None:
-        pairs = read_pairs(path, scale=scale, **reading)  # Its labels are in another file.
-    else:
-        with open_pairs(path, labels=True, **reading) as table:
-            index = None if group is None else table.index_of(group, "--groups")
-            for row in checked_rows(table):
-                gold = to_five_point(row.label, scale, where=f"{table.name}, line {row.line}")
-                pairs.append(Pair(row.a, row.b, gold))
-                groups.append(as_text(row.row.cell(index)).strip())
-                if index is not None and gold is not None and is_blank(groups[-1]):
-                    raise line_error(table.name, row.line, "the group is empty. Fill it in.")
+    rows = list(grouped_pairs(path, group, options.scale, **shared.pair_options(options)))
+    pairs = [pair for pair, _ in rows]
     if all(pair.gold is None for pair in pairs):
         raise InputError(
             f"No pair in {path} has a gold score. If there is a column of them, name it: "
@@ -52,7 +37,7 @@ def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list
     if empty := sum(gold is not None and any(map(is_blank, (a, b))) for a, b, gold in pairs):
         found = output.counted(empty, "labelled pair")
         output.say(f"warning: {path} has {found} with an empty text, which always scores 0.")
-    return pairs, groups
+    return pairs, [key for _, key in rows]
 
 
 def _print_figures(results: Mapping[str, Evaluation], mean: Mapping[str, float] | None) -> None:

@@ -12,6 +12,7 @@ from spacy_sts.api.loading import load
 from spacy_sts.errors import StsError, missing_extra
 from spacy_sts.model.model import SHIPPED_MODELS
 from spacy_sts.tables import DEFAULT_ENCODING, FORMATS
+from spacy_sts.text.checks import check_text
 
 MODEL_CHOICES = f"{', '.join(SHIPPED_MODELS)} or a model's folder"
 PAIR_COLUMNS = "A,B[,SCORE]"
@@ -53,6 +54,10 @@ def add_table(parser: ArgumentParser, columns: str, *, labels: bool = False) -> 
 
 def table_options(options: Namespace) -> dict[str, Any]:
     return {name: getattr(options, name) for name in ("encoding", "header", "sheet", "format")}
+
+
+def pair_options(options: Namespace) -> dict[str, Any]:
+    return {"columns": options.columns, "check": check_text, **table_options(options)}
 
 
 def _jobs(value: str) -> int:

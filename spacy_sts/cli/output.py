@@ -1,9 +1,6 @@
 """Results go to standard output; everything else goes to standard error."""
 
-import csv
-import io
 import json
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +9,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from spacy_sts.errors import StorageError
-from spacy_sts.support.storage import FolderFormat, replacing_file
+from spacy_sts.support.storage import FolderFormat, check_writable, replacing_file
+from spacy_sts.tables.writer import delimited_writer
 
 PROGRAM = "spacy-sts"
 
@@ -37,23 +35,15 @@ def print_json(value: object) -> None:
 
 
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
-    """In UTF-8, as every table that the program writes."""
+    write = delimited_writer(sys.stdout.buffer, "csv")
     for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(row)
-        sys.stdout.buffer.write(line.getvalue().removesuffix("\r\n").encode() + b"\n")
-
-
-def _check_writable(destination: str) -> None:
-    holder = next(parent for parent in Path(destination).resolve().parents if parent.exists())
-    if not holder.is_dir() or not os.access(holder, os.W_OK):
-        raise StorageError(f"Cannot write {destination}: {holder} is not a writable folder.")
+        write(row)
 
 
 def check_destination(kind: FolderFormat, folder: str) -> None:
     """Refuse before the work what saving would refuse after it."""
     kind.check_replaceable(folder)
-    _check_writable(folder)
+    check_writable(folder)
 
 
 @contextmanager
@@ -63,7 +53,6 @@ def page_writer(path: str | None) -> Iterator[Callable[[str], object] | None]:
         yield None
         return
     with replacing_file(path) as scratch:
-        _check_writable(path)
         # Taken for a flag, the option would get a data file as its value.
         if Path(path).exists() and Path(path).suffix.lower() not in (".html", ".htm"):
             raise StorageError(f"Will not replace {path} with a page. Give a name ending in .html.")

@@ -1,14 +1,12 @@
 """``search`` and ``dedup``."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
-
-from spacy.tokens import Span
 
 from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
 from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.explain.results import plain
 from spacy_sts.index import Index, Match
 from spacy_sts.index.folder import INDEX_FORMAT, Id
 from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE, DEFAULT_TOP_K
@@ -73,18 +71,6 @@ def declare_search(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_search)
 
 
-def _plain(match: Match) -> dict[str, Any]:
-    conflicts = [
-        {"kind": each.kind, "a": _located(each.a), "b": _located(each.b)}
-        for each in match.conflicts
-    ]
-    return {**vars(match), "conflicts": conflicts}
-
-
-def _located(span: Span) -> dict[str, Any]:
-    return {"text": span.text, "start": span.start_char, "end": span.end_char}
-
-
 def _search(options: Namespace) -> None:
     top_k, min_score = check_top_k(options.top_k), check_min_score(options.min_score)
     check_text(options.query)
@@ -98,7 +84,7 @@ def _search(options: Namespace) -> None:
         index.to_disk(options.save_index)
     matches = index.search(options.query, top_k=top_k, min_score=min_score)
     if options.json:
-        output.print_json({"matches": list(map(_plain, matches))})
+        output.print_json({"matches": plain(matches)})
     else:
         header = "id", "text", "sts_score", "sts_conflicts", "sts_unchecked"
         output.print_csv([header, *map(_cells, matches)])

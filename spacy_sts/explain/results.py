@@ -1,7 +1,7 @@
 """An explanation as Spans of the user's Docs."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, is_dataclass
+from typing import Any, cast
 
 from spacy.tokens import Doc, Span
 
@@ -60,16 +60,16 @@ class Explanation(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. A Span becomes its ``text``, and its ``start`` and ``end`` characters."""
-        return {name: _plain(value) for name, value in vars(self).items()}
+        return cast(dict[str, Any], plain(self))
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
     if isinstance(value, Span):
         return {"text": value.text, "start": value.start_char, "end": value.end_char}
     if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, ExplainedPair | Conflict):
-        return {name: _plain(item) for name, item in vars(value).items()}
+        return [plain(item) for item in value]
+    if is_dataclass(value):
+        return {name: plain(item) for name, item in vars(value).items()}
     return value
 
 

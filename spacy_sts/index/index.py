@@ -122,7 +122,7 @@ class Index:
             if string not in self._store.rows:
                 new.setdefault(string, text)
         work, records = partial(make_records, self._nlp), []
-        batches = inputs.text_batches(new)
+        batches = inputs.text_batches(new.values())
         with (
             closing(map_batches(work, batches, n_process=n_process, executor=executor)) as results,
             progress_bar("Indexing", "texts", len(new), shown=progress) as advance,

@@ -1,13 +1,14 @@
 """The texts, ids and options that users give an index, checked."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
 
+from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
 from spacy_sts.index.folder import Id
-from spacy_sts.text.checks import Text, check_text
+from spacy_sts.text.checks import Text, characters, check_text
 
 _MOST_TEXTS = 1000
 _MOST_CHARACTERS = 100_000
@@ -68,14 +69,5 @@ def check_top_k(top_k: object) -> int:
     return int(top_k)
 
 
-def text_batches(texts: Mapping[str, Text]) -> Iterator[list[Text]]:
-    batch: list[Text] = []
-    characters = 0
-    for string, text in texts.items():
-        batch.append(text)
-        characters += len(string)
-        if len(batch) == _MOST_TEXTS or characters > _MOST_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+def text_batches(texts: Iterable[Text]) -> Iterator[Sequence[Text]]:
+    return constrained_batches(texts, _MOST_CHARACTERS, _MOST_TEXTS, characters, strict=False)

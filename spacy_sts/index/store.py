@@ -1,34 +1,26 @@
 """The records of an index's distinct texts, by row, and their form on disk."""
 
 import io
-import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from more_itertools import constrained_batches
 
 from spacy_sts.index.records import Records, Vectors, restore
 from spacy_sts.support.arrays import read_arrays
 from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.processing import MOST_REMEMBERED, RecentAnalyses, weight
 
 _Rows = TypeVar("_Rows", bound=tuple[int, ...])
 
 _ARRAYS = "arrays.npz"
 _ROWS_A_FILE = 2000
-_MOST_CACHED_BYTES = 32 << 20
-# An analysis weighs about this much a character, and its sentence vectors as much as 30 of them.
-_BYTES_A_CHARACTER = 250
 
 
 def _records_file(first_row: int) -> str:
     return f"records-{first_row // _ROWS_A_FILE:05}.msgpack"
-
-
-def _weight(text: str) -> int:
-    # Sentence vectors weigh as much as 30 characters' worth, however short the text.
-    return (len(text) + 30) * _BYTES_A_CHARACTER
 
 
 class Store:
@@ -39,9 +31,7 @@ class Store:
         self.vectors: Vectors = np.zeros((0, 0), dtype=np.int8)
         self.texts: list[str] = []
         self._analyser = analyser
-        self._recent: OrderedDict[str, Analysis] = OrderedDict()
-        self._recent_bytes = 0
-        self._recent_lock = threading.Lock()
+        self._recent = RecentAnalyses()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -62,45 +52,26 @@ class Store:
         rows = [self.rows[text] for text in distinct]
         self.vectors, self.identities = self.vectors[rows], self.identities[rows]
         self.records = [self.records[row] for row in rows]
-        self.rows, self.texts, self._recent_bytes = {}, [], 0
-        self._recent.clear()
+        self.rows, self.texts, self._recent = {}, [], RecentAnalyses()
         self._append_texts(distinct)
 
     def _append_texts(self, texts: Sequence[str]) -> None:
         self.rows.update({text: row for row, text in enumerate(texts, len(self.texts))})
         self.texts += texts
 
-    def portions(self, items: Iterable[_Rows]) -> Iterator[list[_Rows]]:
+    def portions(self, items: Iterable[_Rows]) -> Iterator[Sequence[_Rows]]:
         """Tuples of rows, in runs whose analyses may be in memory together."""
-        portion: list[_Rows] = []
-        weight = 0
-        for rows in items:
-            portion.append(rows)
-            weight += sum(_weight(self.texts[row]) for row in rows)
-            if weight > _MOST_CACHED_BYTES:
-                yield portion
-                portion, weight = [], 0
-        if portion:
-            yield portion
+
+        def size(rows: _Rows) -> int:
+            return sum(weight(self.texts[row]) for row in rows)
+
+        return constrained_batches(items, MOST_REMEMBERED, get_len=size, strict=False)
 
     def analyses(self, rows: Sequence[int]) -> list[Analysis]:
-        with self._recent_lock:
-            found = {row: self._recent.get(self.texts[row]) for row in rows}
-        missing = [row for row, analysis in found.items() if analysis is None]
-        restored = restore(self._analyser, [self.records[row] for row in missing])
-        known = {row: each for row, each in found.items() if each is not None}
-        known.update(zip(missing, restored, strict=True))
-        with self._recent_lock:
-            for row, analysis in known.items():
-                self._remember(self.texts[row], analysis)
-        return [known[row] for row in rows]
+        return self._recent.get([self.texts[row] for row in rows], self._restore)
 
-    def _remember(self, text: str, analysis: Analysis) -> None:
-        if self._recent.pop(text, None) is None:
-            self._recent_bytes += _weight(text)
-        self._recent[text] = analysis
-        while self._recent_bytes > _MOST_CACHED_BYTES:
-            self._recent_bytes -= _weight(self._recent.popitem(last=False)[0])
+    def _restore(self, texts: list[str]) -> list[Analysis]:
+        return restore(self._analyser, [self.records[self.rows[text]] for text in texts])
 
     def files(self) -> dict[str, bytes]:
         sizes = np.array(list(map(len, self.records)), dtype=np.int64)

@@ -51,11 +51,10 @@ class Learner:
 
     def validate(self, examples: Examples, *, skipped: int) -> Validation:
         rows, gold = examples.rows, examples.gold
-        folds = assign_folds(examples.groups, self.seed)
         predicted = np.full(len(gold), np.nan)
-        for fold in np.unique(folds)[: FOLDS if len(gold) <= _CROSS_VALIDATED_PAIRS else 1]:
-            held = folds == fold
-            predicted[held] = self.fit(rows[~held], gold[~held]).predict(rows[held])
+        splits = split(examples.groups, self.seed)
+        for seen, unseen in splits[: FOLDS if len(gold) <= _CROSS_VALIDATED_PAIRS else 1]:
+            predicted[unseen] = self.fit(rows[seen], gold[seen]).predict(rows[unseen])
         held = ~np.isnan(predicted)
         fixed = examples.fixed[held]
         figures = measure(final_scores(predicted[held], fixed), gold[held], skipped=skipped)
@@ -65,17 +64,16 @@ class Learner:
         return Validation(**vars(figures), base=base)
 
 
-def assign_folds(groups: Ints, seed: int) -> Ints:
-    """A fold for each pair: whole groups, the largest first, go to the emptiest fold."""
+def split(groups: Ints, seed: int) -> list[tuple[Ints, Ints]]:
+    """The positions of the pairs to fit and to hold out, for each fold of whole groups."""
+    from sklearn.model_selection import GroupKFold
+
     sizes = np.bincount(groups)
-    shuffled = np.random.default_rng(seed).permutation(len(sizes))
-    filled, fold_of = np.zeros(FOLDS), np.zeros(len(sizes), dtype=np.int64)
-    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
-        fold_of[group] = filled.argmin()
-        filled[fold_of[group]] += sizes[group]
-    if len(groups) - filled.max() < FOLDS:
+    if len(groups) - sizes.max() < FOLDS:
         raise InputError(
             f"Validation needs at least {FOLDS} pairs outside the largest group, which holds "
             f"{sizes.max()} of the {len(groups)}. Add other pairs, or use finer groups."
         )
-    return fold_of[groups]
+    # GroupKFold's own shuffle would not keep the folds of like size.
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))[groups]
+    return list(GroupKFold(min(FOLDS, len(sizes))).split(groups, groups=shuffled))

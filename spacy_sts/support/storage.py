@@ -20,6 +20,12 @@ def _beside(path: Path, role: str) -> Path:
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.{role}")
 
 
+def check_writable(path: PathLike) -> None:
+    holder = next(parent for parent in Path(path).resolve().parents if parent.exists())
+    if not holder.is_dir() or not os.access(holder, os.W_OK):
+        raise StorageError(f"Cannot write {path}: {holder} is not a writable folder.")
+
+
 @contextmanager
 def replacing_file(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path, which takes the name ``path`` once the block has succeeded."""
@@ -28,6 +34,7 @@ def replacing_file(path: PathLike) -> Iterator[Path]:
         raise StorageError(f"{path} is a folder; give the name of a file.")
     if not target.parent.is_dir():
         raise StorageError(f"Cannot write {path}: the folder {target.parent} does not exist.")
+    check_writable(path)
     scratch = _beside(target, "partial")
     try:
         yield scratch

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy_sts.errors import InputError
 from spacy_sts.support.storage import PathLike
-from spacy_sts.tables import DEFAULT_ENCODING, Column, open_pairs, read_texts
-from spacy_sts.tables.rows import as_number, is_blank, line_error
+from spacy_sts.tables import DEFAULT_ENCODING, Column, PairRow, open_pairs, read_texts
+from spacy_sts.tables.rows import as_number, as_text, is_blank, line_error
 
 Scale = tuple[float, float]
 FIVE_POINT: Scale = (0, 5)
@@ -91,31 +91,33 @@ def read_pairs(
         sheet: The sheet to read, for when several have the columns.
         format: ``csv``, ``tsv``, ``jsonl`` or ``xlsx``, for when the file's name does not tell.
     """
-    scale = check_scale(scale)
-    gold_file = _semeval_gold_file(Path(path))
+    options = {"columns": columns, "sheet": sheet, "format": format}
+    return [pair for pair, _ in grouped_pairs(path, None, scale, encoding, header, **options)]
+
+
+def grouped_pairs(
+    path: PathLike,
+    group: Column | None,
+    scale: Sequence[float],
+    encoding: str,
+    header: bool | None,
+    **options: Any,
+) -> Iterator[tuple[Pair, str]]:
+    """Each pair with its cell of the ``group`` column. The options are those of ``open_pairs``."""
+    scale, gold_file = check_scale(scale), _semeval_gold_file(Path(path))
     if gold_file and header is None:
         header = False
-    with open_pairs(
-        path,
-        columns=columns,
-        encoding=encoding,
-        header=header,
-        sheet=sheet,
-        format=format,
-        labels=True,
-    ) as table:
-        if gold_file is None or table.layout.extra is not None:
-            labelled = ((row, row.label, f"{table.name}, line {row.line}") for row in table)
-        else:
-            rows = list(table)
-            labels = _gold_lines(gold_file, rows[-1].line if rows else 0, encoding)
-            labelled = (
-                (row, labels.get(row.line), f"{gold_file}, line {row.line}") for row in rows
-            )
-        return [
-            Pair(row.a, row.b, to_five_point(label, scale, where=where))
-            for row, label, where in labelled
-        ]
+    with open_pairs(path, encoding=encoding, header=header, labels=True, **options) as table:
+        index = None if group is None else table.index_of(group, "--groups")
+        rows, source = iter(table), table.name
+        if gold_file and table.layout.extra is None:
+            rows, source = _with_gold(list(rows), gold_file, encoding), str(gold_file)
+        for row in rows:
+            gold = to_five_point(row.label, scale, where=f"{source}, line {row.line}")
+            key = as_text(row.row.cell(index)).strip()
+            if index is not None and gold is not None and not key:
+                raise line_error(table.name, row.line, "the group is empty. Fill it in.")
+            yield Pair(row.a, row.b, gold), key
 
 
 def _semeval_gold_file(path: Path) -> Path | None:
@@ -125,9 +127,9 @@ def _semeval_gold_file(path: Path) -> Path | None:
     return gold_file if gold_file.is_file() else None
 
 
-def _gold_lines(path: Path, last_line: int, encoding: str) -> dict[int, str]:
-    """Labels by line. There may be fewer than pairs: the Turkish track scores its first half."""
+def _with_gold(rows: list[PairRow], path: Path, encoding: str) -> Iterator[PairRow]:
+    """There may be fewer labels than pairs: the Turkish track scores its first half."""
     labels = {int(line): text for line, text in read_texts(path, encoding=encoding)}
-    if max(labels, default=0) > last_line:
+    if max(labels, default=0) > (last_line := rows[-1].line if rows else 0):
         raise line_error(str(path), max(labels), f"the pairs end at line {last_line}.")
-    return labels
+    return (row._replace(label=labels.get(row.line)) for row in rows)

@@ -15,6 +15,9 @@ from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, at_line, is_blank, li
 from spacy_sts.tables.source import DEFAULT_ENCODING, Source, table_format
 from spacy_sts.tables.workbook import read_workbook
 
+Check = Callable[[str], object]
+"""May refuse a text. The error then names its line."""
+
 
 class PairRow(NamedTuple):
     """Two texts, ``""`` where one is missing; the gold cell as it is; and the whole row."""
@@ -48,7 +51,10 @@ class Table:
         header: The column names, if there are any. In JSON Lines they grow as rows are read.
     """
 
-    def __init__(self, source: Source, wanted: Wanted, kind: str | None, sheet: str | None) -> None:
+    def __init__(
+        self, source: Source, wanted: Wanted, kind: str | None, sheet: str | None, check: Check
+    ) -> None:
+        self._check = check
         self.name = source.name
         self._wanted = wanted
         self.header: list[str] | None = None
@@ -85,7 +91,11 @@ class Table:
             cells = [row.cell(index) for index in self.layout.texts]
             if any(isinstance(cell, list | dict) for cell in cells):
                 raise line_error(self.name, row.line, "expected a text, not a list or an object.")
-            yield [as_text(cell) for cell in cells], row.cell(self.layout.extra), row
+            texts = list(map(as_text, cells))
+            with at_line(self.name, row.line):
+                for text in texts:
+                    self._check(text)
+            yield texts, row.cell(self.layout.extra), row
 
 
 class PairTable(Table):
@@ -105,6 +115,7 @@ def open_pairs(
     sheet: str | None = None,
     format: str | None = None,
     labels: bool = False,
+    check: Check = str,
 ) -> Iterator[PairTable]:
     """Open a table of pairs, to be read a row at a time.
 
@@ -117,6 +128,7 @@ def open_pairs(
         sheet: The sheet to read, for when several have the columns.
         format: One of ``FORMATS``, for when the file's name does not tell.
         labels: Whether to look for a gold column too.
+        check: Is given each text.
     """
     listed = columns.split(",") if isinstance(columns, str) else columns or ()
     given = [_column(column) for column in listed]
@@ -127,7 +139,8 @@ def open_pairs(
     gold = given[2] if len(given) == 3 else None
     wanted = Wanted(names.PAIR_NAMES, names.GOLD_NAMES if labels else (), given[:2], gold, header)
     with ExitStack() as stack:
-        yield PairTable(Source(path, encoding, stack), wanted, table_format(path, format), sheet)
+        source = Source(path, encoding, stack)
+        yield PairTable(source, wanted, table_format(path, format), sheet, check)
 
 
 def read_texts(
@@ -139,13 +152,13 @@ def read_texts(
     header: bool | None = None,
     sheet: str | None = None,
     format: str | None = None,
-    check: Callable[[str], object] = str,
+    check: Check = str,
 ) -> Iterator[TextRow]:
     """Texts with unique ids, from a table or from a text a line.
 
     The input is a table if its extension or ``format`` says so, or a column is named. Otherwise
-    each line that is not blank is a text, and its line number is its id. If ``check`` refuses a
-    text, the error names its line. The other options are those of ``open_pairs``.
+    each line that is not blank is a text, and its line number is its id. The other options are
+    those of ``open_pairs``.
     """
     kind = table_format(path, format)
     with ExitStack() as stack:
@@ -153,15 +166,14 @@ def read_texts(
         if kind is None and text_column is None and id_column is None and not header:
             for number, line in enumerate(source.lines(), start=1):
                 if line.strip():
-                    text = line.rstrip("\r\n")
                     with at_line(source.name, number):
-                        check(text)
+                        check(text := line.rstrip("\r\n"))
                     yield TextRow(number, text)
             return
         texts = [] if text_column is None else [_column(text_column)]
         ids = None if id_column is None else _column(id_column)
         wanted = Wanted(names.TEXT_NAMES, names.ID_NAMES, texts, ids, header)
-        yield from _identified(Table(source, wanted, kind, sheet), check)
+        yield from _identified(Table(source, wanted, kind, sheet, check))
 
 
 def _column(column: Column) -> Column:
@@ -169,11 +181,9 @@ def _column(column: Column) -> Column:
     return int(column) if isinstance(column, str) and column.strip().isdecimal() else column
 
 
-def _identified(table: Table, check: Callable[[str], object]) -> Iterator[TextRow]:
+def _identified(table: Table) -> Iterator[TextRow]:
     lines: dict[str, int] = {}
     for number, ((text,), cell, row) in enumerate(table.records(), start=1):
-        with at_line(table.name, row.line):
-            check(text)
         if table.layout.extra is None:
             yield TextRow(number, text)
             continue

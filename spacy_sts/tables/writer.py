@@ -143,9 +143,10 @@ def write_table(
     with ExitStack() as stack:
         if to_stdout:
             sys.stdout.flush()
-        file = sys.stdout.buffer if to_stdout else _new_file(path, stack)
+        scratch = None if to_stdout else stack.enter_context(replacing_file(path))
+        file = stack.enter_context(scratch.open("wb")) if scratch else sys.stdout.buffer
         sheet = stack.enter_context(closing(SheetWriter())) if kind == "xlsx" else None
-        write_cells = sheet.write if sheet else _delimited(file, "\t" if kind == "tsv" else ",")
+        write_cells = sheet.write if sheet else delimited_writer(file, kind)
         writer: TableWriter
         if kind == "jsonl":
             writer = _JsonLinesWriter(table, added, file)
@@ -174,19 +175,11 @@ def _check_in_place(path: PathLike, table: Table) -> None:
     raise StorageError(f"Replacing {path} would lose {lost}. Give the output another name.")
 
 
-def _new_file(path: PathLike, stack: ExitStack) -> IO[bytes]:
-    scratch = stack.enter_context(replacing_file(path))
-    try:
-        return stack.enter_context(scratch.open("wb"))
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def _delimited(file: IO[bytes], separator: str) -> _WriteCells:
+def delimited_writer(file: IO[bytes], kind: str) -> _WriteCells:
     def write_cells(cells: Sequence[object]) -> None:
         # Before Python 3.13, csv quotes a carriage return only if lines end in one.
         line = io.StringIO()
-        csv.writer(line, delimiter=separator).writerow(map(as_text, cells))
+        csv.writer(line, delimiter="\t" if kind == "tsv" else ",").writerow(map(as_text, cells))
         file.write(line.getvalue().removesuffix("\r\n").encode() + b"\n")
 
     return write_cells

@@ -13,6 +13,7 @@ MAX_CHARACTERS = 200_000
 MAX_MARKS_IN_A_RUN = 1_000
 """spaCy's tokenizer takes quadratic time over marks that no white space separates."""
 
+_CHARACTERS_A_TOKEN = 5
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_MARKS_IN_A_RUN},}}")
 _MARK = re.compile(r"[^\w\u0e00-\u9fff\uff00-\uffef]|_")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -63,3 +64,8 @@ def require_tags(annotation: Annotation) -> None:
             "The Doc has no part-of-speech tags. Use spacy_sts.load(), or a pipeline that has a "
             'tagger before the "sts" components, such as spacy.load("en_core_web_sm").'
         )
+
+
+def characters(text: Text) -> int:
+    """Roughly, for a Doc or a Span, whose text is slow to join."""
+    return len(text) if isinstance(text, str) else _CHARACTERS_A_TOKEN * len(text)

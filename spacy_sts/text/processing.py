@@ -1,9 +1,11 @@
 """Running a pipeline over texts of any kind, to get their analyses."""
 
-from collections import OrderedDict
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import TypeVar
 
+from cachetools import LRUCache
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -11,7 +13,10 @@ from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.checks import Text, check_text
 
 _BATCH_CHARACTERS = 40_000
-_REMEMBERED_CHARACTERS = 200_000
+MOST_REMEMBERED = 150_000
+"""In characters, each of which takes about 250 bytes of an analysis."""
+
+_Text = TypeVar("_Text", bound=Text)
 
 
 class SpanWriter:
@@ -30,33 +35,37 @@ def to_docs(nlp: Language, texts: Sequence[Text]) -> list[Doc | Span]:
     return [parsed[text] if isinstance(text, str) else text for text in checked]
 
 
+def weight(text: str) -> int:
+    # Even a one-letter text has sentence vectors, which weigh as much as 30 characters' worth.
+    return min(len(text) + 30, MOST_REMEMBERED)
+
+
+class RecentAnalyses:
+    """Remembers the latest strings in case they come again, for any number of threads."""
+
+    def __init__(self) -> None:
+        self._cache = LRUCache[Text, tuple[int, Analysis]](MOST_REMEMBERED, lambda entry: entry[0])
+        self._lock = threading.Lock()
+
+    def get(
+        self, texts: Sequence[_Text], analyse: Callable[[list[_Text]], list[Analysis]]
+    ) -> list[Analysis]:
+        with self._lock:
+            found = {text: self._cache[text][1] for text in texts if text in self._cache}
+        missing = [text for text in dict.fromkeys(texts) if text not in found]
+        found.update(zip(missing, analyse(missing), strict=True))
+        with self._lock:
+            self._cache.update({t: (weight(t), found[t]) for t in missing if isinstance(t, str)})
+        return [found[text] for text in texts]
+
+
 class TextAnalyser:
-    """Analyses batch after batch, and remembers the latest strings in case they come again."""
+    """Analyses batch after batch."""
 
     def __init__(self, nlp: Language, analyser: Analyser) -> None:
         self._nlp = nlp
         self._analyser = analyser
-        self._recent: OrderedDict[str, Analysis] = OrderedDict()
-        self._characters = 0
+        self._recent = RecentAnalyses()
 
     def __call__(self, texts: Sequence[Text]) -> list[Analysis]:
-        known = [self._recent.get(text) if isinstance(text, str) else None for text in texts]
-        unknown = [text for text, analysis in zip(texts, known, strict=True) if analysis is None]
-        fresh = iter(self._analyser.analyse(to_docs(self._nlp, unknown)))
-        analyses = [analysis or next(fresh) for analysis in known]
-        for text, analysis in zip(texts, analyses, strict=True):
-            if isinstance(text, str):
-                self._remember(text, analysis)
-        return analyses
-
-    def _remember(self, text: str, analysis: Analysis) -> None:
-        if self._recent.pop(text, None) is None:
-            self._characters += _cost(text)
-        self._recent[text] = analysis
-        while self._characters > _REMEMBERED_CHARACTERS and len(self._recent) > 1:
-            self._characters -= _cost(self._recent.popitem(last=False)[0])
-
-
-def _cost(text: str) -> int:
-    # Even a one-letter text has sentence vectors, which weigh as much as 30 characters' worth.
-    return len(text) + 30
+        return self._recent.get(texts, lambda new: self._analyser.analyse(to_docs(self._nlp, new)))
