@@ -87,7 +87,7 @@ spacy_sts.score_pairs(spacy_sts.load("base"), [("It rains.", "It pours.")])
 if os.fork() == 0:
     signal.alarm(20)
     gc.collect()
-    os._exit(0)
+    sys.exit(0)
 print(os.wait()[1])
 """
     assert run_script(tmp_path, code) == 0

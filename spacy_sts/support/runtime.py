@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 
 from spacy_sts.errors import ModelError
 
+# The runtime reads this when it loads. Its telemetry would write a device id under the user's home,
+# upload events, and hang a forked child at its exit.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 _SESSIONS: WeakSet[Any] = WeakSet()
 
 
