@@ -1,24 +1,24 @@
 """Mapping a function over batches, in order: here, on local processes or on any executor.
 
-An executor cannot address a worker, and may replace one at any time. So a batch travels alone, and
-only when a worker answers that it lacks the function is the batch sent again with it.
+A user's executor has started already, cannot address a worker, and may replace one at any time. So
+a batch travels alone, and only when a worker answers that it lacks the function is the batch sent
+again with it.
 """
 
 import os
 import threading
 import uuid
 import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
 import srsly
+from cachetools import LRUCache
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError, StsError
@@ -29,11 +29,10 @@ _Result = TypeVar("_Result")
 _Function = Callable[[Any], Any]
 
 _MOST_IN_FLIGHT = 512
-_MOST_RECEIVED = 2
 
 _STARTED_HERE: dict[str, _Function] = {}
 """The functions of this process's running jobs, which threads and forked children simply find."""
-_RECEIVED: dict[str, _Function] = {}
+_RECEIVED = LRUCache[str, _Function](maxsize=2)
 _RECEIVING = threading.Lock()
 _HOST_KEY = uuid.uuid4().hex
 
@@ -45,20 +44,13 @@ class _Reply(NamedTuple):
     result: Any
 
 
-def _receive(job: str, pickled: bytes) -> _Function:
-    with _RECEIVING:
-        if job not in _RECEIVED:
-            for old in list(_RECEIVED)[: 1 - _MOST_RECEIVED]:
-                del _RECEIVED[old]
-            _RECEIVED[job] = srsly.pickle_loads(pickled)
-        return _RECEIVED[job]
-
-
 def _run_batch(job: str, attempt: int, batch: Any, pickled: bytes | None) -> _Reply:
     """``attempt`` keeps Dask from answering a second try with the first one's result."""
-    function = _STARTED_HERE.get(job) or _RECEIVED.get(job)
-    if function is None and pickled is not None:
-        function = _receive(job, pickled)
+    if (function := _STARTED_HERE.get(job)) is None:
+        with _RECEIVING:
+            if pickled is not None and job not in _RECEIVED:
+                _RECEIVED[job] = srsly.pickle_loads(pickled)
+            function = _RECEIVED.get(job)
     result = None if function is None else function(batch)
     return _Reply(f"{_HOST_KEY}/{os.getpid()}", threading.get_ident(), function is not None, result)
 
@@ -68,106 +60,78 @@ def _holds_docs(batch: Sequence[Any]) -> bool:
     return any(isinstance(item, Doc | Span) for item in items)
 
 
-@dataclass
-class _Task:
-    batch: Any
-    future: "Future[_Reply] | None" = None
-    """``None`` while it waits for another task to deliver the function."""
-    attempt: int = 0
-    delivers_to: str | None = None
-    waits_for: str | None = None
-    finished: bool = False
+class _Task(NamedTuple):
+    batch: Sequence[Any]
+    future: Future[_Reply]
+    after: Collection[Future[_Reply]] = ()
+    """The deliveries of the function that had ended when it was sent."""
 
 
 class _Job:
-    def __init__(self, key: str, function: _Function, executor: Executor, workers: int) -> None:
+    def __init__(self, key: str, function: _Function, executor: Executor) -> None:
         self._key = key
         self._function = function
         self._executor = executor
-        self._stated_workers = workers
-        self._seen_workers: set[tuple[str, int]] = set()
-        self._last_served: dict[str, int] = {}
-        self._tasks: deque[_Task] = deque()
+        self._workers: set[tuple[str, int]] = set()
+        self._deliveries: dict[str, Future[_Reply]] = {}
+        """The latest that each process asked for."""
         self._attempts = count()
 
-    def results(self, batches: Iterator[Sequence[Any]]) -> Iterator[Any]:
+    def results(self, batches: Iterator[Sequence[Any]], workers: int) -> Iterator[Any]:
+        tasks: list[_Task] = []
         try:
             while True:
-                for batch in islice(batches, self._room()):
-                    self._start(batch)
-                if not self._tasks:
+                # An executor does not tell its size, so the window grows as more workers answer.
+                window = min(2 * max(workers, len(self._workers)) + 2, _MOST_IN_FLIGHT)
+                tasks.extend(map(self._start, islice(batches, window - len(tasks))))
+                if not tasks:
                     return
-                if self._tasks[0].finished and (future := self._tasks.popleft().future):
-                    yield future.result().result
-                else:
-                    self._settle_some()
-        except BrokenExecutor as error:
-            raise StsError(
-                "A worker process died. If it ran out of memory, use fewer (n_process, --jobs). "
-                'Where processes are spawned, a script needs: if __name__ == "__main__".'
-            ) from error
+                ended = {task.future for task in tasks if task.future.done()}
+                if tasks[0].future in ended and self._heard(tasks[0].future.result()):
+                    yield tasks.pop(0).future.result().result
+                    continue
+                for position, task in enumerate(tasks):
+                    if task.future in ended:
+                        tasks[position] = self._again_if_missed(task)
+                wait({task.future for task in tasks} - ended, return_when=FIRST_COMPLETED)
         finally:
-            for task in self._tasks:
-                if task.future:
-                    task.future.cancel()
+            for task in tasks:
+                task.future.cancel()
 
-    def _room(self) -> int:
-        # An executor does not tell its size, so the window grows as more workers answer.
-        workers = max(self._stated_workers, len(self._seen_workers))
-        return min(2 * workers + 2, _MOST_IN_FLIGHT) - len(self._tasks)
+    def _heard(self, reply: _Reply) -> bool:
+        self._workers.add((reply.process, reply.thread))
+        return reply.served
 
-    def _start(self, batch: Sequence[Any]) -> None:
-        task = _Task(batch)
-        self._tasks.append(task)
-        if _holds_docs(batch):
-            task.future, task.finished = Future(), True
-            task.future.set_result(_Reply("", 0, True, self._function(batch)))
-        else:
-            self._submit(task, delivers_to=None)
+    def _start(self, batch: Sequence[Any]) -> _Task:
+        if not _holds_docs(batch):
+            return self._submit(batch, None)
+        future = Future[_Reply]()
+        future.set_result(_run_batch(self._key, 0, batch, None))
+        return _Task(batch, future)
 
     @cached_property
     def _pickled(self) -> bytes:
-        pickled: bytes = srsly.pickle_dumps(self._function)
-        return pickled
+        return bytes(srsly.pickle_dumps(self._function))
 
-    def _submit(self, task: _Task, *, delivers_to: str | None) -> None:
-        task.attempt, task.delivers_to, task.waits_for = next(self._attempts), delivers_to, None
-        arguments = self._key, task.attempt, task.batch
-        if delivers_to is None:
-            task.future = self._executor.submit(_run_batch, *arguments, None)
-            return
+    def _submit(self, batch: Sequence[Any], pickled: bytes | None) -> _Task:
+        after = [delivery for delivery in self._deliveries.values() if delivery.done()]
+        future = self._executor.submit(_run_batch, self._key, next(self._attempts), batch, pickled)
+        return _Task(batch, future, after)
+
+    def _again_if_missed(self, task: _Task) -> _Task:
+        """A failure raises in its turn, and a process gets one delivery at a time."""
+        future = task.future
+        if future.cancelled() or future.exception() or self._heard(reply := future.result()):
+            return task
+        delivery = self._deliveries.get(reply.process)
+        if delivery is not None and delivery not in task.after:
+            return self._submit(task.batch, None) if delivery.done() else task
         with warnings.catch_warnings():
             # Dask advises scattering instead, but scattered data dies with its workers.
             warnings.filterwarnings("ignore", "Sending large graph")
-            task.future = self._executor.submit(_run_batch, *arguments, self._pickled)
-
-    def _settle_some(self) -> None:
-        running = {task.future: task for task in self._tasks if task.future and not task.finished}
-        done = wait(running, return_when=FIRST_COMPLETED).done
-        for future, task in running.items():
-            if future in done:
-                self._settle(task, future)
-
-    def _settle(self, task: _Task, future: "Future[_Reply]") -> None:
-        if target := task.delivers_to:
-            task.delivers_to = None
-            for other in self._tasks:
-                if other.waits_for == target:
-                    self._submit(other, delivers_to=None)
-        if future.cancelled() or future.exception():
-            task.finished = True  # It raises in its turn.
-            return
-        reply = future.result()
-        self._seen_workers.add((reply.process, reply.thread))
-        if reply.served:
-            task.finished = True
-            self._last_served[reply.process] = next(self._attempts)
-        elif task.attempt < self._last_served.get(reply.process, 0):
-            self._submit(task, delivers_to=None)  # The function has arrived there since.
-        elif any(other.delivers_to == reply.process for other in self._tasks):
-            task.future, task.waits_for = None, reply.process
-        else:
-            self._submit(task, delivers_to=reply.process)
+            task = self._submit(task.batch, self._pickled)
+        self._deliveries[reply.process] = task.future
+        return task
 
 
 def _process_count(n_process: int, executor: Executor | None) -> int:
@@ -216,4 +180,10 @@ def map_batches(
             from spacy_sts.support.processes import LocalProcesses
 
             executor = stack.enter_context(LocalProcesses(workers))
-        yield from _Job(key, function, executor, workers).results(remaining)
+        try:
+            yield from _Job(key, function, executor).results(remaining, workers)
+        except BrokenExecutor as error:
+            raise StsError(
+                "A worker process died. If it ran out of memory, use fewer (n_process, --jobs). "
+                'Where processes are spawned, a script needs: if __name__ == "__main__".'
+            ) from error

@@ -1,7 +1,7 @@
 """An executor on local processes that can be stopped at once.
 
-``ProcessPoolExecutor`` cannot end its workers before Python 3.14, and it can hang when one dies
-with a large message under way. With a pipe for each worker, a death is just the end of a file.
+``ProcessPoolExecutor`` and loky share one pipe for results, so both hang when a worker dies while
+it sends a large one. With a pipe for each worker, a death is just the end of a file.
 """
 
 import multiprocessing
