@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Mapping
 from dataclasses import asdict, fields
+from functools import partial
 from statistics import fmean
 
 from spacy.language import Language
@@ -151,7 +152,9 @@ def _evaluate(options: Namespace) -> None:
     sets = {path: _read(path, options)[0] for path in dict.fromkeys(options.files)}
     with output.page_writer(options.report) as write_page:
         nlp = shared.load_pipeline(options)
-        results = _evaluate_sets(nlp, sets, options)
+        with shared.open_cluster(options.scheduler) as executor:
+            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor)
+            results = {name: run(sets[name], progress=output.shows_progress()) for name in sets}
         if write_page:
             from spacy_sts.api.report import evaluation_report
 
@@ -163,14 +166,3 @@ def _evaluate(options: Namespace) -> None:
     else:
         _print_figures(results, mean if len(results) > 1 else None)
     _say_skipped(sum(result.skipped for result in results.values()))
-
-
-def _evaluate_sets(
-    nlp: Language, sets: Mapping[str, list[Pair]], options: Namespace
-) -> dict[str, Evaluation]:
-    progress = output.shows_progress()
-    with shared.open_cluster(options.scheduler) as executor:
-        return {
-            name: evaluate(nlp, pairs, n_process=options.jobs, executor=executor, progress=progress)
-            for name, pairs in sets.items()
-        }

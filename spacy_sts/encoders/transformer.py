@@ -2,12 +2,12 @@
 
 import json
 import multiprocessing
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from more_itertools import chunked, map_reduce
 
 from spacy_sts.encoders.protocol import ContextualEncoder, Encoder, Pieces
 from spacy_sts.errors import ModelError, missing_extra
@@ -44,13 +44,7 @@ class TransformerEncoder:
 
     def encode_pieces(self, texts: list[str], /) -> list[Pieces]:
         encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
-        windows = [
-            [
-                tuple(ids[start : start + self._step])
-                for start in range(0, len(ids) or 1, self._step)
-            ]
-            for ids in (encoding.ids for encoding in encodings)
-        ]
+        windows = [list(map(tuple, chunked(each.ids, self._step))) or [()] for each in encodings]
         vectors = self._run({window for parts in windows for window in parts})
         return [
             Pieces(
@@ -62,14 +56,9 @@ class TransformerEncoder:
         ]
 
     def _run(self, windows: set[tuple[int, ...]]) -> dict[tuple[int, ...], tuple[Floats, Floats]]:
-        by_length = defaultdict(list)
-        for window in windows:
-            by_length[len(window)].append(window)
         results = {}
-        for length, group in by_length.items():
-            size = max(self._batch_pieces // (length + 2), 1)
-            for start in range(0, len(group), size):
-                batch = group[start : start + size]
+        for length, group in map_reduce(windows, len).items():
+            for batch in chunked(group, max(self._batch_pieces // (length + 2), 1)):
                 ids = np.array([[*self._opening, *row, *self._closing] for row in batch], np.int64)
                 for window, vector, pieces in zip(batch, *self._network(ids), strict=True):
                     results[window] = vector, pieces[len(self._opening) :][:length]

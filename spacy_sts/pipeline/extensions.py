@@ -3,8 +3,7 @@
 import gc
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,14 +70,9 @@ def component_for(text: Doc | Span, kind: type[_Kind]) -> _Kind:
     return found[0]
 
 
-@dataclass
-class _Comparison(Generic[_Kind]):
-    component: _Kind
-    other: Doc | Span
-    analyses: AnalysisPair
-
-
-def _compare(text: Doc | Span, other: Text, kind: type[_Kind]) -> _Comparison[_Kind]:
+def _compare(
+    text: Doc | Span, other: Text, kind: type[_Kind]
+) -> tuple[_Kind, Doc | Span, AnalysisPair]:
     component = component_for(text, kind)
     if not isinstance(other, Doc | Span):
         [other] = to_docs(component.nlp, [other])
@@ -89,12 +83,12 @@ def _compare(text: Doc | Span, other: Text, kind: type[_Kind]) -> _Comparison[_K
             "spacy_sts.score_pairs(nlp, pairs)."
         )
     a, b = component.extractor.analyser.analyse([text, other])
-    return _Comparison(component, other, (a, b))
+    return component, other, (a, b)
 
 
 def similarity_sts(text: Doc | Span, other: Text) -> float:
-    comparison = _compare(text, other, StsComponent)
-    return float(score_analyses(comparison.component.sts_model, [comparison.analyses])[0])
+    component, _, analyses = _compare(text, other, StsComponent)
+    return float(score_analyses(component.sts_model, [analyses])[0])
 
 
 def sts_vector(text: Doc | Span) -> NDArray[np.float32]:
@@ -103,16 +97,14 @@ def sts_vector(text: Doc | Span) -> NDArray[np.float32]:
 
 
 def sts_features(text: Doc | Span, other: Text) -> dict[str, float]:
-    comparison = _compare(text, other, AnalysingComponent)
-    extractor = comparison.component.extractor
-    [row] = extractor.compute([comparison.analyses]).tolist()
-    return dict(zip(extractor.names, row, strict=True))
+    component, _, analyses = _compare(text, other, AnalysingComponent)
+    [row] = component.extractor.compute([analyses]).tolist()
+    return dict(zip(component.extractor.names, row, strict=True))
 
 
 def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment:
-    comparison = _compare(text, other, AnalysingComponent)
-    matches = match_passages(comparison.component.extractor.analyser, *comparison.analyses)
-    alignment = align_phrases(text, comparison.other, matches)
+    component, second, analyses = _compare(text, other, AnalysingComponent)
+    alignment = align_phrases(text, second, match_passages(component.extractor.analyser, *analyses))
     if store and isinstance(text, Doc) and isinstance(other, Doc) and text is not other:
         ours, theirs = [pair.a for pair in alignment.pairs], [pair.b for pair in alignment.pairs]
         _store(alignment, text, ours, other, theirs)
@@ -121,9 +113,9 @@ def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment
 
 
 def sts_explain(text: Doc | Span, other: Text) -> Explanation:
-    comparison = _compare(text, other, StsComponent)
-    [found] = score_and_outline(comparison.component.sts_model, [(text, comparison.other)])
-    return to_explanation(text, comparison.other, *found)
+    component, other, _ = _compare(text, other, StsComponent)
+    [found] = score_and_outline(component.sts_model, [(text, other)])
+    return to_explanation(text, other, *found)
 
 
 def _store(

@@ -1,9 +1,9 @@
 """The streaming reader and writer behind every command that takes or gives a table."""
 
 from spacy_sts.tables.columns import Column
-from spacy_sts.tables.reader import PairRow, PairTable, TextRow, open_pairs, read_texts
+from spacy_sts.tables.reader import PairRow, PairTable, open_pairs, read_texts
 from spacy_sts.tables.source import DEFAULT_ENCODING, FORMATS
-from spacy_sts.tables.writer import TableWriter, write_table
+from spacy_sts.tables.writer import write_table
 
 __all__ = [
     "DEFAULT_ENCODING",
@@ -11,8 +11,6 @@ __all__ = [
     "Column",
     "PairRow",
     "PairTable",
-    "TableWriter",
-    "TextRow",
     "open_pairs",
     "read_texts",
     "write_table",

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 from spacy_sts.errors import InputError, StsWarning
@@ -25,10 +25,10 @@ def read_delimited(
     """The layout, and every row that is not empty."""
     # The limit is process-wide and its default refuses a long document, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
-    sample = source.peek(HEAD_ROWS)
+    sample = source.lines[:HEAD_ROWS]
     stated = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
     separator = stated[1] if stated else _separator(sample, wanted, source.name, tabs_expected)
-    lines: Iterable[str] = source.lines()
+    lines: Iterable[str] = source.lines
     quoted = True
     if separator == _TAB:
         lines = text = source.rereadable()
@@ -40,7 +40,7 @@ def read_delimited(
         next(rows)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout(head, wanted, source.name)
-    return layout, _checked((head, rows), layout, separator, source.name)
+    return layout, _checked(chain(head, rows), layout, separator, source.name)
 
 
 def _rows(
@@ -181,25 +181,22 @@ def _written_records(text: IO[str]) -> Iterator[tuple[int, list[str], list[str]]
         record.clear()
 
 
-def _checked(
-    parts: Iterable[Iterable[Row]], layout: Layout, separator: str, source: str
-) -> Iterator[Row]:
+def _checked(rows: Iterable[Row], layout: Layout, separator: str, source: str) -> Iterator[Row]:
     """Rows may be ragged, but not because a separator in a text or a score went unquoted."""
     first_line = layout.header.line + 1 if layout.header else 1
     width = len(layout.header.cells) if layout.header else layout.width
     warned = separator == _TAB and layout.header is None
-    for part in parts:
-        for row in part:
-            if row.line >= first_line and any(as_text(cell).strip() for cell in row.cells[width:]):
-                surplus = f"this row has {len(row.cells)} cells, and the table {width} columns"
-                if separator != _TAB and _has_split_cell(row, layout):
-                    cause = f"{surplus}. Put quotes around the cell that holds {separator!r}."
-                    raise line_error(source, row.line, cause)
-                if not warned:
-                    warned = True
-                    message = f"{source}, line {row.line}: {surplus}; check its quoting."
-                    warnings.warn(message, StsWarning, stacklevel=2)
-            yield row
+    for row in rows:
+        if row.line >= first_line and any(as_text(cell).strip() for cell in row.cells[width:]):
+            surplus = f"this row has {len(row.cells)} cells, and the table {width} columns"
+            if separator != _TAB and _has_split_cell(row, layout):
+                cause = f"{surplus}. Put quotes around the cell that holds {separator!r}."
+                raise line_error(source, row.line, cause)
+            if not warned:
+                warned = True
+                message = f"{source}, line {row.line}: {surplus}; check its quoting."
+                warnings.warn(message, StsWarning, stacklevel=2)
+        yield row
 
 
 def _has_split_cell(row: Row, layout: Layout) -> bool:

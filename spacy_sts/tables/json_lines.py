@@ -10,7 +10,7 @@ from spacy_sts.tables.source import Source
 def read_json_lines(source: Source, keys: list[str]) -> Iterator[Row]:
     """Rows whose cells follow ``keys``, to which each new key is appended as it is met."""
     known = set(keys)
-    for line, text in enumerate(source.lines(), start=1):
+    for line, text in enumerate(source.lines, start=1):
         if not text.strip():
             continue
         try:

@@ -91,27 +91,22 @@ def read_pairs(
         sheet: The sheet to read, for when several have the columns.
         format: ``csv``, ``tsv``, ``jsonl`` or ``xlsx``, for when the file's name does not tell.
     """
-    options = {"columns": columns, "sheet": sheet, "format": format}
-    return [pair for pair, _ in grouped_pairs(path, None, scale, encoding, header, **options)]
+    options = {"columns": columns, "encoding": encoding, "sheet": sheet, "format": format}
+    return [pair for pair, _ in grouped_pairs(path, None, scale, header, **options)]
 
 
 def grouped_pairs(
-    path: PathLike,
-    group: Column | None,
-    scale: Sequence[float],
-    encoding: str,
-    header: bool | None,
-    **options: Any,
+    path: PathLike, group: Column | None, scale: Sequence[float], header: bool | None, **given: Any
 ) -> Iterator[tuple[Pair, str]]:
-    """Each pair with its cell of the ``group`` column. The options are those of ``open_pairs``."""
+    """Each pair with its cell of the ``group`` column. ``given`` goes to ``open_pairs``."""
     scale, gold_file = check_scale(scale), _semeval_gold_file(Path(path))
     if gold_file and header is None:
         header = False
-    with open_pairs(path, encoding=encoding, header=header, labels=True, **options) as table:
+    with open_pairs(path, header=header, labels=True, **given) as table:
         index = None if group is None else table.index_of(group, "--groups")
         rows, source = iter(table), table.name
         if gold_file and table.layout.extra is None:
-            rows, source = _with_gold(list(rows), gold_file, encoding), str(gold_file)
+            rows, source = _with_gold(list(rows), gold_file, given["encoding"]), str(gold_file)
         for row in rows:
             gold = to_five_point(row.label, scale, where=f"{source}, line {row.line}")
             key = as_text(row.row.cell(index)).strip()

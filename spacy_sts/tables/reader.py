@@ -58,7 +58,7 @@ class Table:
         self.name = source.name
         self._wanted = wanted
         self.header: list[str] | None = None
-        if kind != "xlsx" and "".join(source.peek(5)).lstrip().startswith(('{"', "{ ", "[{")):
+        if kind != "xlsx" and "".join(source.lines[:5]).lstrip().startswith(('{"', "{ ", "[{")):
             kind = kind or "jsonl"
         self.is_json, self.is_workbook = kind == "jsonl", kind == "xlsx"
         if self.is_json:
@@ -119,16 +119,8 @@ def open_pairs(
 ) -> Iterator[PairTable]:
     """Open a table of pairs, to be read a row at a time.
 
-    Args:
-        path: A file, or ``-`` for standard input.
-        columns: The two texts' columns and perhaps the gold score's, by name or by position from
-            1; also as one string, ``"left,right,3"``. By default their usual names find them.
-        encoding: The text encoding; .xlsx has its own.
-        header: Whether the table has a header, for when that cannot be told.
-        sheet: The sheet to read, for when several have the columns.
-        format: One of ``FORMATS``, for when the file's name does not tell.
-        labels: Whether to look for a gold column too.
-        check: Is given each text.
+    The options are those of ``read_pairs``, and ``columns`` may also be one string, such as
+    ``"left,right,3"``. With ``labels`` it looks for a gold column too.
     """
     listed = columns.split(",") if isinstance(columns, str) else columns or ()
     given = [_column(column) for column in listed]
@@ -164,7 +156,7 @@ def read_texts(
     with ExitStack() as stack:
         source = Source(path, encoding, stack)
         if kind is None and text_column is None and id_column is None and not header:
-            for number, line in enumerate(source.lines(), start=1):
+            for number, line in enumerate(source.lines, start=1):
                 if line.strip():
                     with at_line(source.name, number):
                         check(text := line.rstrip("\r\n"))

@@ -7,9 +7,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
 from typing import IO
+
+from more_itertools import consume, peekable
 
 from spacy_sts.errors import InputError
 from spacy_sts.support.storage import PathLike
@@ -32,13 +34,16 @@ def table_format(path: PathLike, stated: str | None) -> str | None:
 
 
 class Source:
-    """An open input. Whatever it opens is closed with ``stack``."""
+    """An open input. Whatever it opens is closed with ``stack``.
+
+    Attributes:
+        lines: Every line with its ending, once. A slice looks ahead without using them up.
+    """
 
     def __init__(self, path: PathLike, encoding: str, stack: ExitStack) -> None:
         self.stack = stack
         self._encoding = encoding
-        self._text: io.TextIOWrapper | None = None
-        self._peeked: list[str] = []
+        self.lines = peekable(self._decoded())
         self._bytes: IO[bytes]
         if os.fspath(path) == STANDARD_STREAM:
             self.name, self._bytes, self._seekable = "standard input", sys.stdin.buffer, False
@@ -59,43 +64,31 @@ class Source:
         shutil.copyfileobj(self._bytes, copy)
         return copy
 
-    def peek(self, count: int) -> list[str]:
-        """The first lines, which ``lines`` will still give."""
-        unread = self._decoded(len(self._peeked))
-        while len(self._peeked) < count and (line := next(unread, None)) is not None:
-            self._peeked.append(line)
-        return self._peeked[:count]
-
-    def lines(self) -> Iterator[str]:
-        """Every line with its ending, once."""
-        return chain(self._peeked, self._decoded(len(self._peeked)))
-
     def rereadable(self) -> IO[str]:
         """The whole text at its start, in a file that can be rewound; a pipe is copied to disk."""
         if self._seekable:
-            for _ in self.lines():  # Finds a decoding error while its line is known.
-                pass
-            text: IO[str] = self._opened_text()
+            consume(self.lines)  # Finds a decoding error while its line is known.
+            text: IO[str] = self._text
         else:
             text = self.stack.enter_context(
                 tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
             )
-            text.writelines(self.lines())
+            text.writelines(self.lines)
         text.seek(0)
         return text
 
-    def _opened_text(self) -> io.TextIOWrapper:
-        if self._text is None:
-            try:
-                self._text = io.TextIOWrapper(self._bytes, self._encoding, newline="")
-            except LookupError:
-                raise InputError(f"There is no text encoding {self._encoding!r}.") from None
-            # Left attached, the wrapper would close standard input.
-            self.stack.callback(self._text.detach)
-        return self._text
+    @cached_property
+    def _text(self) -> io.TextIOWrapper:
+        try:
+            text = io.TextIOWrapper(self._bytes, self._encoding, newline="")
+        except LookupError:
+            raise InputError(f"There is no text encoding {self._encoding!r}.") from None
+        # Left attached, the wrapper would close standard input.
+        self.stack.callback(text.detach)
+        return text
 
-    def _decoded(self, count: int) -> Iterator[str]:
-        text = self._opened_text()
+    def _decoded(self) -> Iterator[str]:
+        text, count = self._text, 0
         cause = f"this is not {self._encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
         try:
             for line in text:
