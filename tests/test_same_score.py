@@ -98,7 +98,7 @@ def test_eight_threads_on_a_cold_start_with_no_network_and_no_home(name, expecte
 import socket, spacy, spacy_sts
 from concurrent.futures import ThreadPoolExecutor
 from samples import extension_scores, texts_of
-from spacy_sts.arrays import DATA
+from spacy_sts.support.arrays import DATA
 attempts = []
 sys.addaudithook(lambda event, _: event.startswith("socket.") and event != "socket.__new__"
                  and event != "socket.bind" and attempts.append(event))
