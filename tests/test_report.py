@@ -5,7 +5,8 @@ import pytest
 
 import spacy_sts
 from spacy_sts import Pair
-from spacy_sts.api.report import evaluation_report, find_thresholds
+from spacy_sts.api.report import evaluation_report
+from spacy_sts.model.thresholds import find_thresholds
 
 GRADED = [
     Pair("A man plays a guitar.", "A man is playing the guitar.", 4.8),

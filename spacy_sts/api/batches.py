@@ -12,8 +12,8 @@ from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.checks import Text, characters, check_text
 from spacy_sts.text.processing import TextAnalyser
 
-Pairs = Iterable[Sequence[Any]]
-"""Each item is ``(a, b)`` or ``(a, b, gold)``."""
+Pairs = Iterable[Any]
+"""Each item is ``(a, b)`` or ``(a, b, gold)``; or else a data frame has those columns."""
 
 _MOST_PAIRS = 1000
 _MOST_CHARACTERS = 150_000
@@ -25,7 +25,24 @@ class CheckedPair(NamedTuple):
     label: object = None
 
 
+def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
+    """Of a pandas or Polars frame, with ``None`` for a missing value."""
+    if (width := len(frame.columns)) not in (2, 3):
+        raise InputError(
+            f"A frame of pairs has the columns a, b and perhaps gold, not {width} columns. "
+            'Choose them, as in frame[["question", "answer"]].'
+        )
+    rows: Iterable[Sequence[Any]]
+    if hasattr(frame, "iter_rows"):
+        rows = frame.fill_nan(None).iter_rows()
+    else:
+        rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    return rows
+
+
 def checked(pairs: Pairs) -> Iterator[CheckedPair]:
+    if hasattr(pairs, "itertuples") or hasattr(pairs, "iter_rows"):
+        pairs = _frame_rows(pairs)
     if isinstance(pairs, str | bytes | Doc | Span) or not isinstance(pairs, Iterable):
         raise InputTypeError(
             f"Expected pairs such as [(a, b), ...], not a {type(pairs).__name__}. "

@@ -12,14 +12,13 @@ from spacy_sts.api.scoring import score_pairs, with_gold
 from spacy_sts.explain.rendering.page import render
 from spacy_sts.explain.results import Explanation
 from spacy_sts.model.metrics import Evaluation, measure
+from spacy_sts.model.thresholds import Thresholds, find_thresholds, yes_or_no
 from spacy_sts.pipeline.components import sts_of
-from spacy_sts.support.arrays import Floats, Mask, ratio
+from spacy_sts.support.arrays import Floats
 from spacy_sts.tables.pairs import Pair
 
 _WORST_ERRORS = 10
 _DOTS_PER_POINT = 10
-_THRESHOLDS = np.arange(501) / 100
-_LISTED_THRESHOLDS = range(50, 500, 50)
 
 
 class Dot(NamedTuple):
@@ -28,22 +27,6 @@ class Dot(NamedTuple):
     gold: float
     score: float
     pairs: int
-
-
-class Cut(NamedTuple):
-    """How well "a score of at least the threshold" finds the pairs that are the same."""
-
-    threshold: float
-    precision: float
-    recall: float
-    f1: float
-    accepted: int
-
-
-class Thresholds(NamedTuple):
-    curve: list[Cut]
-    listed: list[Cut]
-    recommended: Cut
 
 
 @dataclass(frozen=True)
@@ -61,19 +44,6 @@ def _dots(scores: Floats, gold: Floats) -> list[Dot]:
     return [Dot(x, y, n) for (x, y), n in zip(distinct.tolist(), counts.tolist(), strict=True)]
 
 
-def find_thresholds(scores: Floats, same: Mask) -> Thresholds:
-    accepted = len(scores) - np.sort(scores).searchsorted(_THRESHOLDS)
-    found = same.sum() - np.sort(scores[same]).searchsorted(_THRESHOLDS)
-    f1 = 2 * found / (accepted + same.sum())
-    columns = _THRESHOLDS, ratio(found, accepted), found / same.sum(), f1, accepted
-    cuts = [Cut(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
-    # The middle one of the best thresholds leaves the most room on both sides.
-    best = np.flatnonzero(f1 == f1.max())
-    recommended = cuts[best[len(best) // 2]]
-    listed = sorted({recommended, *(cuts[step] for step in _LISTED_THRESHOLDS)})
-    return Thresholds([cut for cut in cuts if cut.accepted], listed, recommended)
-
-
 def _section(nlp: Language, name: str, pairs: Sequence[Pair]) -> _Section:
     labelled, gold, skipped = with_gold(pairs, f"pairs of {name}")
     scores = score_pairs(nlp, labelled)
@@ -83,7 +53,7 @@ def _section(nlp: Language, name: str, pairs: Sequence[Pair]) -> _Section:
         name,
         measure(scores, gold, skipped=skipped),
         _dots(scores, gold),
-        find_thresholds(scores, gold == gold.max()) if len(np.unique(gold)) == 2 else None,
+        None if (same := yes_or_no(gold)) is None else find_thresholds(scores, same),
         list(zip(gold[worst].tolist(), explanations, strict=True)),
     )
 

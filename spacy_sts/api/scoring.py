@@ -17,6 +17,7 @@ from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.arrays import Floats
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
+from spacy_sts.tables.pairs import FIVE_POINT
 from spacy_sts.text.processing import TextAnalyser
 
 
@@ -66,10 +67,12 @@ def score_pairs(
     return np.concatenate(scores)
 
 
-def with_gold(pairs: Pairs, name: str = "pairs") -> tuple[list[CheckedPair], Floats, int]:
+def with_gold(
+    pairs: Pairs, name: str = "pairs", scale: Sequence[float] = FIVE_POINT
+) -> tuple[list[CheckedPair], Floats, int]:
     """The pairs that have a gold score, those scores, and the number of other pairs."""
     listed = list(checked(pairs))
-    gold = gold_scores(listed)
+    gold = gold_scores(listed, scale)
     labelled = [pair for pair, score in zip(listed, gold, strict=True) if score is not None]
     if not labelled:
         raise InputError(f"None of the {len(listed)} {name} has a gold score to compare with.")
@@ -84,8 +87,12 @@ def evaluate(
     n_process: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    scale: Sequence[float] = FIVE_POINT,
 ) -> Evaluation:
-    """Compare the scores with gold scores from 0 to 5. Pairs without one are skipped."""
-    labelled, gold, skipped = with_gold(pairs)
+    """Compare the scores with gold scores. Pairs without one are skipped.
+
+    ``scale`` is the lowest and the highest label. With ``(0, 1)``, they may be False and True.
+    """
+    labelled, gold, skipped = with_gold(pairs, scale=scale)
     scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
     return measure(scores, gold, skipped=skipped)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from functools import partial
 from statistics import fmean
 
@@ -53,6 +53,13 @@ def _print_figures(results: Mapping[str, Evaluation], mean: Mapping[str, float] 
     if mean:
         pearson, spearman, mae = (mean[name] for name in _FIGURES)
         print(f"{'mean':{width}}  {'':7}  {pearson:7.4f}  {'':14}  {spearman:8.4f}  {mae:5.3f}")
+    if yes_or_no := {name: result for name, result in results.items() if result.auc is not None}:
+        print(f"\n{'':{width}}     AUC  Average precision  Best threshold  Precision  Recall")
+        for name, result in yes_or_no.items():
+            print(
+                f"{name:{width}}  {result.auc:6.4f}  {result.average_precision:17.4f}  "
+                f"{result.threshold:14.2f}  {result.precision:9.4f}  {result.recall:6.4f}"
+            )
 
 
 def _say_skipped(skipped: int) -> None:
@@ -161,7 +168,7 @@ def _evaluate(options: Namespace) -> None:
             write_page(evaluation_report(nlp, sets))
     mean = {name: fmean(getattr(result, name) for result in results.values()) for name in _FIGURES}
     if options.json:
-        listed = [{"name": name, **asdict(result)} for name, result in results.items()]
+        listed = [{"name": name, **result.to_dict()} for name, result in results.items()]
         output.print_json({"model": sts_of(nlp).fingerprint, "results": listed, "mean": mean})
     else:
         _print_figures(results, mean if len(results) > 1 else None)

@@ -6,12 +6,12 @@ from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
 from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.explain.results import plain
 from spacy_sts.index import Index, Match
 from spacy_sts.index.folder import INDEX_FORMAT, Id
 from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE, DEFAULT_TOP_K
 from spacy_sts.index.inputs import check_min_score, check_top_k
 from spacy_sts.index.veto import check_veto
+from spacy_sts.support.results import plain
 from spacy_sts.tables import read_texts
 from spacy_sts.text.checks import check_text
 

@@ -7,13 +7,14 @@ from spacy.tokens import Doc, Span
 from spacy_sts.compare.grid import grids
 from spacy_sts.compare.passages import PassageMatch
 from spacy_sts.compare.pea import greedy_links, pea_score, phrase_matrices
+from spacy_sts.support.results import Result
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.spacing import ReadTokens
 
 
 @dataclass(frozen=True)
-class SpanPair:
+class SpanPair(Result):
     """Two parts that go together, and their similarity from 0 to 1."""
 
     a: Span
@@ -22,7 +23,7 @@ class SpanPair:
 
 
 @dataclass(frozen=True)
-class Alignment:
+class Alignment(Result):
     """Phrase entities paired one to one, in the first text's order. ``score`` is ``pea``."""
 
     pairs: list[SpanPair]

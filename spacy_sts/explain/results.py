@@ -1,7 +1,6 @@
 """An explanation as Spans of the user's Docs."""
 
-from dataclasses import dataclass, is_dataclass
-from typing import Any, cast
+from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span
 
@@ -9,6 +8,7 @@ from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.explain.display import Displayed
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.phrase_alignment import SpanPair
+from spacy_sts.support.results import Result
 from spacy_sts.text.spacing import ReadTokens
 
 
@@ -22,7 +22,7 @@ class ExplainedPair(SpanPair):
 
 
 @dataclass(frozen=True)
-class Conflict:
+class Conflict(Result):
     """Two parts that disagree, by ``negation``, ``number``, ``antonym``, ``role`` or ``name``."""
 
     kind: str
@@ -31,7 +31,7 @@ class Conflict:
 
 
 @dataclass(frozen=True)
-class Explanation(Displayed):
+class Explanation(Displayed, Result):
     """Why two texts got their score. ``print`` lays it out, and Jupyter shows it as a picture.
 
     Attributes:
@@ -57,20 +57,6 @@ class Explanation(Displayed):
     coverage_b: float
     conflicts: list[Conflict]
     unchecked: list[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON. A Span becomes its ``text``, and its ``start`` and ``end`` characters."""
-        return cast(dict[str, Any], plain(self))
-
-
-def plain(value: object) -> object:
-    if isinstance(value, Span):
-        return {"text": value.text, "start": value.start_char, "end": value.end_char}
-    if isinstance(value, list):
-        return [plain(item) for item in value]
-    if is_dataclass(value):
-        return {name: plain(item) for name, item in vars(value).items()}
-    return value
 
 
 def to_conflicts(a: Doc | Span, b: Doc | Span, check: ConflictCheck) -> list[Conflict]:

@@ -27,6 +27,7 @@ from spacy_sts.model.model import score_analyses
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
+from spacy_sts.support.results import Result
 from spacy_sts.support.storage import PathLike
 from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
@@ -40,7 +41,7 @@ _SHORTLIST_A_MATCH = 2
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Result):
     """A stored text that a search found.
 
     Attributes:

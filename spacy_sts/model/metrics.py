@@ -1,18 +1,26 @@
 """How well scores agree with gold scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from spacy_sts.model.thresholds import find_thresholds, yes_or_no
 from spacy_sts.support.arrays import Floats, Ints
+from spacy_sts.support.results import Result
+
+YES_OR_NO_FIGURES = ("auc", "average_precision", "threshold", "precision", "recall")
 
 _RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    """A correlation is NaN where the scores or the labels do not vary."""
+class Evaluation(Result):
+    """A correlation is NaN where the scores or the labels do not vary.
+
+    The figures from ``auc`` on are ``None`` unless the labels take just two values, of which the
+    higher means "the same".
+    """
 
     pairs: int
     pearson: float
@@ -23,6 +31,13 @@ class Evaluation:
     """A 95% bootstrap interval for each of the three."""
     skipped: int = 0
     """The number of pairs without a gold score."""
+    _: KW_ONLY
+    auc: float | None = None
+    average_precision: float | None = None
+    threshold: float | None = None
+    """The least score of "the same" that gives the best F1, with this precision and recall."""
+    precision: float | None = None
+    recall: float | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,17 @@ def _mean_ranks(levels: Ints) -> Floats:
     return np.asarray((counts.cumsum() - (counts - 1) / 2)[levels])
 
 
+def _yes_or_no_figures(scores: Floats, gold: Floats) -> dict[str, float]:
+    if (same := yes_or_no(gold)) is None:
+        return {}
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    cut = find_thresholds(scores, same).recommended
+    areas = float(roc_auc_score(same, scores)), float(average_precision_score(same, scores))
+    figures = *areas, cut.threshold, cut.precision, cut.recall
+    return dict(zip(YES_OR_NO_FIGURES, figures, strict=True))
+
+
 def measure(scores: Floats, gold: Floats, *, skipped: int = 0) -> Evaluation:
     levels = [np.unique(values, return_inverse=True)[1] for values in (scores, gold)]
 
@@ -62,4 +88,5 @@ def measure(scores: Floats, gold: Floats, *, skipped: int = 0) -> Evaluation:
         defined = values[~np.isnan(values)]
         low, high = np.percentile(defined if len(defined) else values, [2.5, 97.5])
         intervals[name] = float(low), float(high)
-    return Evaluation(len(gold), *figures(np.arange(len(gold))), intervals, skipped)
+    overall = figures(np.arange(len(gold)))
+    return Evaluation(len(gold), *overall, intervals, skipped, **_yes_or_no_figures(scores, gold))

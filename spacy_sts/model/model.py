@@ -11,7 +11,7 @@ import numpy as np
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
 from spacy_sts.features.extractor import LEARNED, FeatureExtractor
 from spacy_sts.model.ensemble import Ensemble
-from spacy_sts.model.metrics import Evaluation, Validation
+from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
 from spacy_sts.support.arrays import DATA, Floats
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum
 from spacy_sts.text.analysis import AnalysisPair, canonical
@@ -132,7 +132,8 @@ def _read_figures(stored: Mapping[str, Any]) -> dict[str, Any]:
 
     intervals = {name: tuple(map(number, ends)) for name, ends in stored["intervals"].items()}
     figures = {name: number(stored[name]) for name in ("pairs", "skipped", *intervals)}
-    return {**figures, "intervals": intervals}
+    optional = {name: stored.get(name) for name in YES_OR_NO_FIGURES}
+    return {**figures, **optional, "intervals": intervals}
 
 
 def _read_validation(stored: Mapping[str, Any]) -> Validation:

@@ -1,0 +1,70 @@
+"""What every result can do: become plain data, and pickle."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
+from typing import Any, cast
+
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+
+class Result:
+    """The base of the dataclasses that users get."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON. A Span becomes its ``text``, and its ``start`` and ``end`` characters."""
+        return cast(dict[str, Any], plain(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), _without_spans(vars(self), {}))
+
+    def __copy__(self) -> "Result":
+        return _restore(type(self), vars(self))
+
+
+def plain(value: object) -> object:
+    if isinstance(value, Span):
+        return {"text": value.text, "start": value.start_char, "end": value.end_char}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        return {name: plain(item) for name, item in value.items()}
+    return value
+
+
+class _Call:
+    """Unpickles as what the function returns."""
+
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+        self._call = function, arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._call
+
+
+def _without_spans(value: object, docs: dict[Doc, _Call]) -> object:
+    """spaCy refuses to pickle a Span, and a pickled Doc would take its whole Vocab along."""
+    if isinstance(value, Span):
+        if value.doc not in docs:
+            content = value.doc.to_bytes(exclude=["tensor", "user_data", "spans"])
+            docs[value.doc] = _Call(_read_doc, content)
+        return _Call(Span, docs[value.doc], value.start, value.end, value.label_)
+    if isinstance(value, Result):
+        return _Call(_restore, type(value), _without_spans(vars(value), docs))
+    if type(value) is list:
+        return [_without_spans(item, docs) for item in value]
+    if type(value) is dict:
+        return {name: _without_spans(item, docs) for name, item in value.items()}
+    return value
+
+
+def _read_doc(content: bytes) -> Doc:
+    return Doc(Vocab()).from_bytes(content)
+
+
+def _restore(kind: type[Result], fields: Mapping[str, object]) -> Result:
+    result = object.__new__(kind)
+    vars(result).update(fields)
+    return result
