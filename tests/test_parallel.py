@@ -6,6 +6,7 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import count, islice
+from multiprocessing.connection import Connection
 
 import numpy as np
 import pytest
@@ -30,6 +31,18 @@ def die_on_three(batch):
     if batch[0] == 3:
         os.kill(os.getpid(), signal.SIGKILL)
     return batch
+
+
+def die_while_answering(batch):
+    send = Connection._send
+
+    def send_half(connection, content):
+        send(connection, content[:100_000])
+        if len(content) > 100_000:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    Connection._send = send_half
+    return bytes(1_000_000)
 
 
 def warn_then_fail_on_three(batch):
@@ -63,6 +76,12 @@ def test_a_dead_worker_is_an_error_even_with_large_batches_waiting():
     batches = ([i, "x" * 1_000_000] for i in range(20))
     with pytest.raises(spacy_sts.StsError, match="worker process died"):
         list(map_batches(die_on_three, batches, n_process=2))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has another kind of pipe")
+def test_a_worker_that_dies_while_it_sends_its_result_is_an_error():
+    with pytest.raises(spacy_sts.StsError, match="worker process died"):
+        list(map_batches(die_while_answering, [[1], [2]], n_process=2))
 
 
 def test_errors_and_warnings_of_workers_reach_the_caller():
