@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.tables import open_pairs, read_texts
+from spacy_sts.tables import open_pairs, open_texts
 from spacy_sts.tables.pairs import read_pairs
 
 NAMES = ["sentence1", "sentence2", "score"]
@@ -34,6 +34,11 @@ def workbook(**sheets):
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def read_texts(path, **options):
+    with open_texts(path, **options) as table:
+        return [row[:2] for row in table]
 
 
 @pytest.fixture
@@ -217,15 +222,15 @@ def test_rows_arrive_before_the_input_ends(monkeypatch):
         ('text\r\n\r\n"Yes", no\r\n', "t.txt", {}, [(1, "text"), (3, '"Yes", no')]),
         ("ID;Text\n007;Yes, no\n", "t.csv", {}, [("007", "Yes, no")]),
         ('text\n"Yes, no"\nUp; down\n', "t.csv", {}, [(1, "Yes, no"), (2, "Up; down")]),
-        ("k\tq\nx\tWhy?\n", "t.txt", {"text_column": "q", "id_column": "1"}, [("x", "Why?")]),
+        ("k\tq\nx\tWhy?\n", "t.txt", {"columns": "q,1"}, [("x", "Why?")]),
         ('{"id": 4, "question": "Why?"}\n', "t.jsonl", {}, [("4", "Why?")]),
     ],
 )
 def test_texts_with_ids(saved, content, name, options, expected):
-    assert list(read_texts(saved(content, name), **options)) == expected
+    assert read_texts(saved(content, name), **options) == expected
 
 
 @pytest.mark.parametrize(("last", "message"), [("1", "'1' is also on line 2"), ("", "is empty")])
 def test_ids_are_unique(saved, last, message):
     with pytest.raises(InputError, match=f"line 3: the id {message}"):
-        list(read_texts(saved(f"id,text\n1,x\n{last},y\n")))
+        read_texts(saved(f"id,text\n1,x\n{last},y\n"))

@@ -8,14 +8,19 @@ import openpyxl
 import pytest
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.tables import FORMATS, open_pairs, write_table
+from spacy_sts.tables import Output, open_pairs, write_table
 from spacy_sts.tables.pairs import read_pairs
+from spacy_sts.tables.source import TABLE_FORMATS
 
 
-def add_scores(source, target):
-    with open_pairs(source) as table, write_table(target, table, ["sts_score"]) as writer:
+def add_scores(source, target, reading=(), **form):
+    output = Output(target, **form)
+    with (
+        open_pairs(source, **dict(reading)) as table,
+        write_table(output, table, ["sts_score"]) as writer,
+    ):
         for pair in table:
-            writer.write(pair, [None if pair.has_empty_text else np.float32(2.5)])
+            writer.write(pair.row, [None if pair.has_empty_text else np.float32(2.5)])
 
 
 @pytest.fixture
@@ -28,7 +33,7 @@ def convert(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", TABLE_FORMATS)
 def test_texts_survive_every_format(convert, kind):
     content = 'a,b,score\n"=1+1","""Hi,"" é\tx\ny\rz",4\n007,#N/A,\n'
     expected = [("=1+1", '"Hi," é\tx\ny\rz', 4), ("007", "#N/A", None)]

@@ -8,18 +8,23 @@ from spacy_sts.api.explaining import explain_pairs
 from spacy_sts.api.scoring import score_pairs
 from spacy_sts.api.table_scoring import DECIMALS, AddedColumns, score_rows
 from spacy_sts.cli import options as shared
-from spacy_sts.cli.output import counted, page_writer, print_json, say, shows_progress
+from spacy_sts.cli.output import (
+    counted,
+    page_writer,
+    print_json,
+    say,
+    say_table_notes,
+    shows_progress,
+)
 from spacy_sts.support.progress import progress_bar
-from spacy_sts.tables import FORMATS, open_pairs, write_table
+from spacy_sts.tables import Output, open_pairs, write_table
 
-_NEED_INPUT = ("output", "output_format", "conflicts", "coverage", "columns", "scheduler")
+_NEED_INPUT = ("keep_going", "conflicts", "coverage", "columns", "scheduler")
 
 
 def declare_score(parser: ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="the two texts")
     parser.add_argument("--input", metavar="FILE", help="a table of pairs; - for standard input")
-    parser.add_argument("--output", metavar="FILE", help="(default: CSV on standard output)")
-    parser.add_argument("--output-format", choices=FORMATS, help="(default: by the extension)")
     parser.add_argument(
         "--conflicts", action="store_true", help="add sts_conflicts and sts_unchecked"
     )
@@ -27,6 +32,7 @@ def declare_score(parser: ArgumentParser) -> None:
         "--coverage", action="store_true", help="add sts_coverage_a and sts_coverage_b"
     )
     shared.add_table(parser, "A,B")
+    shared.add_output(parser)
     shared.add_model(parser)
     shared.add_workers(parser)
     parser.set_defaults(run=_score)
@@ -38,6 +44,8 @@ def _score(options: Namespace) -> None:
     if options.input is not None:
         _score_table(options)
         return
+    if shared.output_of(options) != Output():
+        options.misuse("--output needs --input FILE")
     for name in _NEED_INPUT:
         if getattr(options, name):
             options.misuse(f"--{name.replace('_', '-')} needs --input FILE")
@@ -51,19 +59,17 @@ def _score_table(options: Namespace) -> None:
     show_bar = shows_progress() and not (options.output in (None, "-") and sys.stdout.isatty())
     columns = AddedColumns(shared.load_pipeline(options), options.conflicts, options.coverage)
     with ExitStack() as stack:
-        table = stack.enter_context(open_pairs(options.input, **shared.pair_options(options)))
+        table = stack.enter_context(open_pairs(options.input, **shared.table_options(options)))
         executor = stack.enter_context(shared.open_cluster(options.scheduler))
-        writing = write_table(options.output, table, columns.names, format=options.output_format)
-        writer = stack.enter_context(writing)
+        writer = stack.enter_context(write_table(shared.output_of(options), table, columns.names))
         scored = score_rows(table, columns, n_process=options.jobs, executor=executor)
         advance = stack.enter_context(progress_bar("Scoring", "rows", None, shown=show_bar))
         for row, cells in stack.enter_context(closing(scored)):
-            writer.write(row, cells)
-            rows += 1
-            empty += row.has_empty_text
+            writer.write(row.row, cells)
+            rows += not row.row.error
+            empty += row.has_empty_text and not row.row.error
             advance(1)
-    if writer.added != columns.names:
-        say(f"warning: a column's name was taken, so the added ones are {', '.join(writer.added)}.")
+    say_table_notes(table, writer)
     skipped = f"; {counted(empty, 'row')} with an empty text got no score" if empty else ""
     guessed = table.header is None and options.header is None
     first = "; the first row counted as a pair, not a header (see --header)" if guessed else ""

@@ -28,7 +28,7 @@ _FIGURES = ("pearson", "spearman", "mae")
 
 def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list[Pair], list[str]]:
     """A file's pairs and, if a column is named, the group of each."""
-    rows = list(grouped_pairs(path, group, options.scale, **shared.pair_options(options)))
+    rows = list(grouped_pairs(path, group, options.scale, **shared.table_options(options)))
     pairs = [pair for pair, _ in rows]
     if all(pair.gold is None for pair in pairs):
         raise InputError(

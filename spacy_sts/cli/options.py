@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy_sts.api.loading import load
 from spacy_sts.errors import StsError, missing_extra
 from spacy_sts.model.model import SHIPPED_MODELS
-from spacy_sts.tables import DEFAULT_ENCODING, FORMATS
+from spacy_sts.tables import DEFAULT_ENCODING, FORMATS, Output
 from spacy_sts.text.checks import check_text
 
 MODEL_CHOICES = f"{', '.join(SHIPPED_MODELS)} or a model's folder"
@@ -33,6 +33,7 @@ def load_pipeline(options: Namespace) -> Language:
 
 
 def add_table(parser: ArgumentParser, columns: str, *, labels: bool = False) -> None:
+    """A command without labels may go past a refused row; figures would be skewed by that."""
     group = parser.add_argument_group("reading tables")
     group.add_argument(
         "--columns", metavar=columns, help="names, or positions from 1 (default: their usual names)"
@@ -46,6 +47,12 @@ def add_table(parser: ArgumentParser, columns: str, *, labels: bool = False) -> 
             metavar=("LOW", "HIGH"),
             help="the lowest and highest label (default: 0 5)",
         )
+    else:
+        group.add_argument(
+            "--keep-going",
+            action="store_true",
+            help="go past a row that is refused: give it no results, and say why in sts_error",
+        )
     group.add_argument("--encoding", default=DEFAULT_ENCODING, help="(default: UTF-8)")
     group.add_argument("--header", action=BooleanOptionalAction, help="whether there is a header")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
@@ -53,11 +60,46 @@ def add_table(parser: ArgumentParser, columns: str, *, labels: bool = False) -> 
 
 
 def table_options(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("encoding", "header", "sheet", "format")}
+    """The arguments of ``open_pairs`` and ``open_texts``."""
+    names = "columns", "encoding", "header", "sheet", "format", "keep_going"
+    return {
+        "check": check_text,
+        **{name: getattr(options, name) for name in names if name in options},
+    }
 
 
-def pair_options(options: Namespace) -> dict[str, Any]:
-    return {"columns": options.columns, "check": check_text, **table_options(options)}
+def _separator(value: str) -> str:
+    if (separator := "\t" if value in ("tab", "\\t") else value) not in (",", ";", "|", "\t"):
+        raise ArgumentTypeError(f"expected ',', ';', '|' or tab, not {value!r}")
+    return separator
+
+
+def add_output(parser: ArgumentParser, purpose: str = "(default: CSV on standard output)") -> None:
+    group = parser.add_argument_group("writing tables")
+    group.add_argument("--output", metavar="FILE", help=purpose)
+    group.add_argument("--output-format", choices=FORMATS, help="(default: by the extension)")
+    group.add_argument(
+        "--output-separator", type=_separator, metavar="MARK", help="for CSV: ',', ';', '|' or tab"
+    )
+    group.add_argument(
+        "--output-decimal", choices=(".", ","), metavar="MARK", help="for CSV: '.' or ','"
+    )
+    group.add_argument(
+        "--output-bom",
+        action=BooleanOptionalAction,
+        help="for CSV: a byte-order mark, by which Excel knows UTF-8",
+    )
+
+
+def output_of(options: Namespace) -> Output:
+    """The first argument of ``write_table`` and ``write_rows``."""
+    return Output(
+        options.output,
+        options.output_format,
+        options.output_separator,
+        options.output_bom,
+        options.output_decimal,
+    )
 
 
 def _jobs(value: str) -> int:

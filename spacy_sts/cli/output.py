@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from spacy_sts.errors import StorageError
 from spacy_sts.support.storage import FolderFormat, check_writable, replacing_file
-from spacy_sts.tables.writer import delimited_writer
+from spacy_sts.tables import Output, Table, TableWriter, write_rows
 
 PROGRAM = "spacy-sts"
 
@@ -34,10 +34,17 @@ def print_json(value: object) -> None:
     print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=2))
 
 
-def print_csv(rows: Iterable[Sequence[object]]) -> None:
-    write = delimited_writer(sys.stdout.buffer, "csv")
-    for row in rows:
-        write(row)
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_rows(Output(), header, rows)
+
+
+def say_table_notes(table: Table, writer: TableWriter | None = None) -> None:
+    """What a command that has read a table, and perhaps written it again, says at its end."""
+    if writer and writer.renamed:
+        say(f"warning: a column's name was taken, so the added ones are {', '.join(writer.added)}.")
+    if table.refused:
+        why = f"{writer.added[-1]} says why" if writer else f"the first is {table.first_refusal}"
+        say(f"warning: went past {counted(table.refused, 'refused row')}; {why.rstrip('.')}.")
 
 
 def check_destination(kind: FolderFormat, folder: str) -> None:

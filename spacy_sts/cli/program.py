@@ -15,6 +15,7 @@ from typing import NoReturn
 from spacy_sts.cli import comparing, learning, searching
 from spacy_sts.cli.output import PROGRAM, say
 from spacy_sts.errors import StsError, StsWarning
+from spacy_sts.tables import RowError
 
 _FAILED, _MISUSED = 1, 2
 # A shell reports a death by signal as 128 and the signal's number. SIGPIPE's is 13.
@@ -110,6 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     received: list[int] = []
+    options = argparse.Namespace()
     try:
         with _signals_unwind(received), _warnings_in_one_line():
             options = _parser().parse_args(arguments)
@@ -123,7 +125,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A library may have turned the interruption into an error of its own.
         if received or isinstance(error, KeyboardInterrupt):
             return _BY_SIGNAL + (received[0] if received else signal.SIGINT)
-        say(f"error: {_describe(error)}")
+        can_go_on = isinstance(error, RowError) and "keep_going" in options
+        say(f"error: {_describe(error)}{' To go past such rows: --keep-going.' * can_go_on}")
         return _FAILED
     finally:
         _flush_or_discard_output()

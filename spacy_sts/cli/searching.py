@@ -12,7 +12,7 @@ from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE, DEFAULT_TOP_K
 from spacy_sts.index.inputs import check_min_score, check_top_k
 from spacy_sts.index.veto import check_veto
 from spacy_sts.support.results import plain
-from spacy_sts.tables import read_texts
+from spacy_sts.tables import open_texts
 from spacy_sts.text.checks import check_text
 
 _TEXTS = "a table, or a text a line; - for standard input"
@@ -33,12 +33,11 @@ def _declare_common(parser: ArgumentParser, min_score: float) -> None:
 
 
 def _read(options: Namespace) -> dict[Id, str]:
-    columns = options.columns.split(",") if options.columns else []
-    if len(columns) > 2:
+    if options.columns and options.columns.count(",") > 1:
         options.misuse("--columns takes the texts' column and perhaps the ids': TEXT[,ID]")
-    named = dict(zip(("text_column", "id_column"), columns, strict=False))
-    reading = {**named, **shared.table_options(options)}
-    texts = dict(read_texts(options.input, check=check_text, **reading))
+    with open_texts(options.input, **shared.table_options(options)) as table:
+        texts = {key: text for key, text, row in table if not row.error}
+    output.say_table_notes(table)
     if empty := [key for key, text in texts.items() if not text.strip()]:
         found = output.counted(len(empty), "empty text")
         output.say(f"warning: {found} will match nothing; the first has the id {empty[0]!r}.")
@@ -87,7 +86,7 @@ def _search(options: Namespace) -> None:
         output.print_json({"matches": plain(matches)})
     else:
         header = "id", "text", "sts_score", "sts_conflicts", "sts_unchecked"
-        output.print_csv([header, *map(_cells, matches)])
+        output.print_csv(header, map(_cells, matches))
     if not matches:
         output.say(f"no match of {min_score:g} or more among {output.counted(len(index), 'text')}.")
 
@@ -119,7 +118,7 @@ def _dedup(options: Namespace) -> None:
         output.print_json({"groups": groups})
     else:
         rows = ((n, key, texts[key]) for n, group in enumerate(groups, 1) for key in group)
-        output.print_csv([("group", "id", "text"), *rows])
+        output.print_csv(("group", "id", "text"), rows)
     repeats = sum(map(len, groups)) - len(groups)
     output.say(
         f"found {output.counted(repeats, 'duplicate')} in {output.counted(len(groups), 'group')}, "

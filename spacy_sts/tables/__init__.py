@@ -1,17 +1,38 @@
-"""The streaming reader and writer behind every command that takes or gives a table."""
+"""The streaming reader and writer behind every command that takes or gives a table.
+
+``open_pairs`` and ``open_texts`` give rows with all their cells, and ``write_table`` writes those
+again with added columns; ``write_rows`` writes a new table. With ``keep_going``, a refused row
+comes with empty texts, and the writer adds the column that says why.
+"""
 
 from spacy_sts.tables.columns import Column
-from spacy_sts.tables.reader import PairRow, PairTable, open_pairs, read_texts
+from spacy_sts.tables.reader import (
+    PairRow,
+    PairTable,
+    RowError,
+    Table,
+    TextRow,
+    TextTable,
+    open_pairs,
+    open_texts,
+)
 from spacy_sts.tables.source import DEFAULT_ENCODING, FORMATS
-from spacy_sts.tables.writer import write_table
+from spacy_sts.tables.writer import Output, TableWriter, write_rows, write_table
 
 __all__ = [
     "DEFAULT_ENCODING",
     "FORMATS",
     "Column",
+    "Output",
     "PairRow",
     "PairTable",
+    "RowError",
+    "Table",
+    "TableWriter",
+    "TextRow",
+    "TextTable",
     "open_pairs",
-    "read_texts",
+    "open_texts",
+    "write_rows",
     "write_table",
 ]

@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import IO
 
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.tables.columns import Clue, Layout, Wanted, best_layouts, find_layout
+from spacy_sts.tables.delimited_writer import Form
+from spacy_sts.tables.names import ID_NAMES, PAIR_NAMES, name_key
 from spacy_sts.tables.rows import HEAD_ROWS, Row, as_number, as_text, line_error
 from spacy_sts.tables.source import Source
 
@@ -17,12 +18,35 @@ _TAB = "\t"
 _SEPARATORS = (",", ";", _TAB, "|")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n" ])"?\s*', re.IGNORECASE)
 _MAX_CELL_CHARACTERS = 50_000_000
+# With three decimals, the comma could separate thousands.
+_DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})")
+
+
+def is_delimited(source: Source, wanted: Wanted) -> bool:
+    """Whether a file whose name does not tell is a table of texts, rather than a text a line."""
+    sample = [line.strip() for line in source.lines[:HEAD_ROWS] if line.strip()]
+    if wanted.header or sum(_TAB in line for line in sample) > 0.9 * len(sample):
+        return True
+    if not sample or wanted.header is False:
+        return False
+    if _SEPARATOR_LINE.fullmatch(sample[0]):
+        return True
+    for separator in _SEPARATORS:
+        cells = sample[0].split(separator)
+        keys = {name_key(cell[:80]) for cell in cells}
+        # "Question, please" is a text: prose has a space after its commas.
+        is_prose = any(cell.startswith(" ") for cell in cells) and keys.isdisjoint(ID_NAMES)
+        if cells[1:] and not is_prose and any(map(keys.issuperset, wanted.usual_texts)):
+            return True
+        if any(map(keys.issuperset, PAIR_NAMES)):
+            return True
+    return False
 
 
 def read_delimited(
     source: Source, wanted: Wanted, *, tabs_expected: bool
-) -> tuple[Layout, Iterator[Row]]:
-    """The layout, and every row that is not empty."""
+) -> tuple[Layout, Iterator[Row], Form]:
+    """The layout, every row that is not empty, and the file's form."""
     # The limit is process-wide and its default refuses a long document, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
     sample = source.lines[:HEAD_ROWS]
@@ -31,16 +55,20 @@ def read_delimited(
     lines: Iterable[str] = source.lines
     quoted = True
     if separator == _TAB:
-        lines = text = source.rereadable()
-        quoted = _tsv_is_quoted(text, sample, source.name)
-        text.seek(0)
+        reread = source.rereadable()
+        quoted = _tsv_is_quoted(reread(), sample, source.name)
+        lines = reread()
     padded = separator != _TAB and _is_padded(sample, separator)
     rows = _rows(lines, separator, source.name, quoted=quoted, padded=padded)
     if stated:
         next(rows)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout(head, wanted, source.name)
-    return layout, _checked(chain(head, rows), layout, separator, source.name)
+    newline = sample[0][len(sample[0].rstrip("\r\n")) :] or "\n"
+    cells = (as_text(cell) for row in head for cell in row.cells)
+    decimal = "," if any(map(_DECIMAL_COMMA.fullmatch, cells)) and separator != "," else "."
+    form = Form(separator, quoted, newline, source.encoding, source.has_bom, decimal)
+    return layout, _checked(chain(head, rows), layout, separator, source.name), form
 
 
 def _rows(
@@ -128,7 +156,7 @@ def _is_semeval(sample: Sequence[str]) -> bool:
     )
 
 
-def _tsv_is_quoted(text: IO[str], sample: Sequence[str], source: str) -> bool:
+def _tsv_is_quoted(text: Iterable[str], sample: Sequence[str], source: str) -> bool:
     """Spreadsheets quote a TSV's cells and data sets do not; only the whole file tells which."""
     if _is_semeval(sample):
         return False
@@ -166,7 +194,7 @@ def _tsv_is_quoted(text: IO[str], sample: Sequence[str], source: str) -> bool:
     return False
 
 
-def _written_records(text: IO[str]) -> Iterator[tuple[int, list[str], list[str]]]:
+def _written_records(text: Iterable[str]) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each row of a quoted TSV: its first line's number, its cells, and its lines as written."""
     record: list[str] = []
 
@@ -191,8 +219,8 @@ def _checked(rows: Iterable[Row], layout: Layout, separator: str, source: str) -
             surplus = f"this row has {len(row.cells)} cells, and the table {width} columns"
             if separator != _TAB and _has_split_cell(row, layout):
                 cause = f"{surplus}. Put quotes around the cell that holds {separator!r}."
-                raise line_error(source, row.line, cause)
-            if not warned:
+                row = row._replace(error=cause)
+            elif not warned:
                 warned = True
                 message = f"{source}, line {row.line}: {surplus}; check its quoting."
                 warnings.warn(message, StsWarning, stacklevel=2)

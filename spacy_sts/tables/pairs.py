@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy_sts.errors import InputError
 from spacy_sts.support.storage import PathLike
-from spacy_sts.tables import DEFAULT_ENCODING, Column, PairRow, open_pairs, read_texts
+from spacy_sts.tables import DEFAULT_ENCODING, Column, PairRow, open_pairs, open_texts
 from spacy_sts.tables.rows import as_number, as_text, is_blank, line_error
 
 Scale = tuple[float, float]
@@ -78,7 +79,7 @@ def read_pairs(
     sheet: str | None = None,
     format: str | None = None,
 ) -> list[Pair]:
-    """Read the pairs of a CSV, TSV, JSON Lines or .xlsx file, with gold scores from 0 to 5.
+    """Read the pairs of a CSV, TSV, JSON, .xlsx or Parquet file, with gold scores from 0 to 5.
 
     Args:
         path: A file, or ``-`` for standard input. SemEval's ``STS.input.*`` takes its scores from
@@ -89,7 +90,8 @@ def read_pairs(
         scale: The lowest and the highest label, such as ``(0, 1)`` or ``(1, 5)``.
         header: Whether the table has a header, for when that cannot be told.
         sheet: The sheet to read, for when several have the columns.
-        format: ``csv``, ``tsv``, ``jsonl`` or ``xlsx``, for when the file's name does not tell.
+        format: ``csv``, ``tsv``, ``json``, ``jsonl``, ``xlsx`` or ``parquet``, for when the file's
+            name does not tell.
     """
     options = {"columns": columns, "encoding": encoding, "sheet": sheet, "format": format}
     return [pair for pair, _ in grouped_pairs(path, None, scale, header, **options)]
@@ -104,14 +106,15 @@ def grouped_pairs(
         header = False
     with open_pairs(path, header=header, labels=True, **given) as table:
         index = None if group is None else table.index_of(group, "--groups")
-        rows, source = iter(table), table.name
+        rows, where = iter(table), table.where
         if gold_file and table.layout.extra is None:
-            rows, source = _with_gold(list(rows), gold_file, given["encoding"]), str(gold_file)
+            rows = _with_gold(list(rows), gold_file, given["encoding"])
+            where = partial("{}, line {}".format, gold_file)
         for row in rows:
-            gold = to_five_point(row.label, scale, where=f"{source}, line {row.line}")
+            gold = to_five_point(row.label, scale, where=where(row.line))
             key = as_text(row.row.cell(index)).strip()
             if index is not None and gold is not None and not key:
-                raise line_error(table.name, row.line, "the group is empty. Fill it in.")
+                raise InputError(f"{table.where(row.line)}: the group is empty. Fill it in.")
             yield Pair(row.a, row.b, gold), key
 
 
@@ -124,7 +127,8 @@ def _semeval_gold_file(path: Path) -> Path | None:
 
 def _with_gold(rows: list[PairRow], path: Path, encoding: str) -> Iterator[PairRow]:
     """There may be fewer labels than pairs: the Turkish track scores its first half."""
-    labels = {int(line): text for line, text in read_texts(path, encoding=encoding)}
+    with open_texts(path, encoding=encoding, format="lines") as lines:
+        labels = {row.line: row.cell(0) for *_, row in lines}
     if max(labels, default=0) > (last_line := rows[-1].line if rows else 0):
         raise line_error(str(path), max(labels), f"the pairs end at line {last_line}.")
     return (row._replace(label=labels.get(row.line)) for row in rows)

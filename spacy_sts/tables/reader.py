@@ -1,26 +1,39 @@
 """Pairs and texts from a table in any format."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy_sts.errors import InputError
 from spacy_sts.support.storage import PathLike
-from spacy_sts.tables import names
-from spacy_sts.tables.columns import Column, Wanted, column_index, header_layout
-from spacy_sts.tables.delimited import read_delimited
-from spacy_sts.tables.json_lines import read_json_lines
-from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, at_line, is_blank, line_error
+from spacy_sts.tables.columns import (
+    Clue,
+    Column,
+    Layout,
+    NoLayoutError,
+    Wanted,
+    column_index,
+    header_layout,
+)
+from spacy_sts.tables.delimited import is_delimited, read_delimited
+from spacy_sts.tables.delimited_writer import Form
+from spacy_sts.tables.json_rows import json_format, read_json_array, read_json_lines
+from spacy_sts.tables.names import GOLD_NAMES, ID_NAMES, PAIR_NAMES, TEXT_NAMES
+from spacy_sts.tables.parquet import read_parquet
+from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, is_blank
 from spacy_sts.tables.source import DEFAULT_ENCODING, Source, table_format
-from spacy_sts.tables.workbook import read_workbook
+from spacy_sts.tables.workbook import ERROR_VALUES, ErrorValue, read_workbook
 
 Check = Callable[[str], object]
-"""May refuse a text. The error then names its line."""
+"""May refuse a text, with an ``InputError``."""
+
+_UNITS = {"json": "item", "parquet": "row"}
 
 
 class PairRow(NamedTuple):
-    """Two texts, ``""`` where one is missing; the gold cell as it is; and the whole row."""
+    """Two texts, ``""`` if missing or refused; the gold cell as it is; and the whole row."""
 
     a: str
     b: str
@@ -37,45 +50,71 @@ class PairRow(NamedTuple):
 
 
 class TextRow(NamedTuple):
-    """A text and its id: the id column's cell as text, or else its number, counted from 1."""
+    """An id; a text, ``""`` if it is missing or refused; and the whole row.
+
+    The id is the id column's cell as text, or else the row's or the line's number, from 1.
+    """
 
     id: str | int
     text: str
+    row: Row
 
 
 class Table:
-    """An open table, whose rows can be read once.
+    """An open table, whose rows can be read once. Its attributes outlast its file.
 
     Attributes:
         name: The file's name, for messages.
-        header: The column names, if there are any. In JSON Lines they grow as rows are read.
+        format: One of ``FORMATS``.
+        header: The column names, if there are any. In JSON they grow as rows are read.
+        form: How a CSV or TSV file is written.
+        types: A Parquet file's column types.
+        keep_going: Whether a refused row is given with its ``error``, rather than raised.
+        refused: How many such rows there have been.
+        first_refusal: Where the first was, and why.
     """
 
     def __init__(
-        self, source: Source, wanted: Wanted, kind: str | None, sheet: str | None, check: Check
+        self,
+        source: Source,
+        wanted: Wanted,
+        *,
+        format: str | None = None,
+        sheet: str | None = None,
+        check: Check = str,
+        keep_going: bool = False,
     ) -> None:
-        self._check = check
-        self.name = source.name
-        self._wanted = wanted
+        self.name, self.close = source.name, source.stack.close
+        self.keep_going, self.refused, self.first_refusal = keep_going, 0, ""
+        self._wanted, self._check = wanted, check
         self.header: list[str] | None = None
-        if kind != "xlsx" and "".join(source.lines[:5]).lstrip().startswith(('{"', "{ ", "[{")):
-            kind = kind or "jsonl"
-        self.is_json, self.is_workbook = kind == "jsonl", kind == "xlsx"
-        if self.is_json:
-            self.header = []
-            rows = read_json_lines(source, self.header)
-            if not (head := list(islice(rows, HEAD_ROWS))):
-                raise InputError(f"{self.name} is empty.")
-            self.layout = header_layout(Row(head[0].line, self.header), wanted, self.name)
-            self._rows: Iterator[Row] = chain(head, rows)
-            return
-        if self.is_workbook:
-            self.layout, self._rows = read_workbook(source, wanted, sheet)
-        else:
-            self.layout, self._rows = read_delimited(source, wanted, tabs_expected=kind == "tsv")
-        if (header := self.layout.header) is not None:
-            self.header = [as_text(cell) for cell in header.cells]
-            self._rows = (row for row in self._rows if row.line > header.line)
+        self.form = Form()
+        self.types: Sequence[Any] = ()
+        stated = table_format(source.name, format)
+        self.format = _recognised(source, wanted, stated)
+        try:
+            self.layout, self._rows = self._open(source, sheet)
+        except NoLayoutError as error:
+            if stated is None and wanted.count == 1:
+                raise InputError(f"{error} If each line is a text: --format lines.") from None
+            raise
+
+    @property
+    def is_json(self) -> bool:
+        return self.format in ("json", "jsonl")
+
+    def where(self, line: int) -> str:
+        """The start of a message about a row."""
+        return f"{self.name}, {_UNITS.get(self.format, 'line')} {line}"
+
+    def refuse(self, row: Row, cause: str) -> Row:
+        """Raise an error that names the row; or, with ``keep_going``, mark and count it."""
+        message = f"{self.where(row.line)}: {cause}"
+        if not self.keep_going:
+            raise RowError(message)
+        self.first_refusal = self.first_refusal or message
+        self.refused += 1
+        return row._replace(error=cause)
 
     def index_of(self, column: Column, option: str) -> int:
         """The index of a further column, which the user named with ``option``."""
@@ -88,14 +127,57 @@ class Table:
         for row in self._rows:
             if self.is_json and self.header and len(self.header) > self.layout.width:
                 self.layout = header_layout(Row(row.line, self.header), self._wanted, self.name)
-            cells = [row.cell(index) for index in self.layout.texts]
-            if any(isinstance(cell, list | dict) for cell in cells):
-                raise line_error(self.name, row.line, "expected a text, not a list or an object.")
-            texts = list(map(as_text, cells))
-            with at_line(self.name, row.line):
-                for text in texts:
-                    self._check(text)
+            try:
+                texts = self._texts(row)
+            except InputError as error:
+                texts, row = [""] * self._wanted.count, self.refuse(row, str(error))
             yield texts, row.cell(self.layout.extra), row
+
+    def _texts(self, row: Row) -> list[str]:
+        if row.error:
+            raise InputError(row.error)
+        texts = [_text(row.cell(index)) for index in self.layout.texts]
+        # Saved as CSV, a spreadsheet's errors are mere text, and would match each other.
+        if ERROR_VALUES.issuperset(texts):
+            return [""] * len(texts)
+        for text in texts:
+            self._check(text)
+        return texts
+
+    def _open(self, source: Source, sheet: str | None) -> tuple[Layout, Iterator[Row]]:
+        rows: Iterator[Row]
+        if self.format in ("csv", "tsv", "xlsx"):
+            if self.format == "xlsx":
+                layout, rows = read_workbook(source, self._wanted, sheet)
+            else:
+                tabs = self.format == "tsv"
+                layout, rows, self.form = read_delimited(source, self._wanted, tabs_expected=tabs)
+            if (header := layout.header) is None:
+                return layout, rows
+            self.header = [as_text(cell) for cell in header.cells]
+            return layout, (row for row in rows if row.line > header.line)
+        if self.format == "lines":
+            if self._wanted.count > 1 or self._wanted.texts:
+                raise InputError(f"With a text a line, {self.name} has no columns to choose from.")
+            self.header = ["text"]
+            lines = enumerate(source.lines, start=1)
+            rows = (Row(number, [line.rstrip("\r\n")]) for number, line in lines if line.strip())
+            return Layout(Row(1, self.header), 1, (0,), None, Clue.TEXTS), rows
+        if self.format == "parquet":
+            schema, rows = read_parquet(source)
+            self.header, self.types = schema.names, schema.types
+        else:
+            self.header = []
+            read = read_json_array if self.format == "json" else read_json_lines
+            rows = read(source, self.header)
+        if not (head := list(islice(rows, HEAD_ROWS))):
+            raise InputError(f"{self.name} is empty.")
+        layout = header_layout(Row(head[0].line, self.header or ()), self._wanted, self.name)
+        return layout, chain(head, rows)
+
+
+class RowError(InputError):
+    """A row that ``keep_going`` would have gone past."""
 
 
 class PairTable(Table):
@@ -105,6 +187,25 @@ class PairTable(Table):
         return (PairRow(a, b, label, row) for (a, b), label, row in self.records())
 
 
+class TextTable(Table):
+    """An open table of texts with unique ids: iterate over it, once."""
+
+    def __iter__(self) -> Iterator[TextRow]:
+        seen: dict[str, int] = {}
+        for number, ((text,), cell, row) in enumerate(self.records(), start=1):
+            if self.layout.extra is None:
+                yield TextRow(row.line if self.format == "lines" else number, text, row)
+                continue
+            key = as_text(cell)
+            if is_blank(key) or key in seen:
+                unit = _UNITS.get(self.format, "line")
+                cause = f"{key!r} is also on {unit} {seen[key]}" if key in seen else "is empty"
+                fix = "Give each text its own id."
+                raise InputError(f"{self.where(row.line)}: the id {cause}. {fix}")
+            seen[key] = row.line
+            yield TextRow(key, text, row)
+
+
 @contextmanager
 def open_pairs(
     path: PathLike,
@@ -112,76 +213,65 @@ def open_pairs(
     columns: Sequence[Column] | None = None,
     encoding: str = DEFAULT_ENCODING,
     header: bool | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
     labels: bool = False,
-    check: Check = str,
+    usual_names: Sequence[tuple[str, str]] = PAIR_NAMES,
+    **options: Any,
 ) -> Iterator[PairTable]:
     """Open a table of pairs, to be read a row at a time.
 
-    The options are those of ``read_pairs``, and ``columns`` may also be one string, such as
-    ``"left,right,3"``. With ``labels`` it looks for a gold column too.
+    The options are those of ``read_pairs`` and ``Table``, and ``columns`` may also be one string,
+    such as ``"left,right,3"``. With ``labels`` it looks for a gold column too.
     """
-    listed = columns.split(",") if isinstance(columns, str) else columns or ()
-    given = [_column(column) for column in listed]
-    if len(given) not in (0, 2, 3) or len(set(given)) < len(given):
-        raise InputError(
-            f"Expected two different text columns and perhaps a score column, not {columns!r}."
-        )
+    given = _columns(columns, (2, 3), "two different text columns and perhaps a score column")
     gold = given[2] if len(given) == 3 else None
-    wanted = Wanted(names.PAIR_NAMES, names.GOLD_NAMES if labels else (), given[:2], gold, header)
+    wanted = Wanted(usual_names, GOLD_NAMES if labels else (), given[:2], gold, header)
     with ExitStack() as stack:
-        source = Source(path, encoding, stack)
-        yield PairTable(source, wanted, table_format(path, format), sheet, check)
+        yield PairTable(Source(path, encoding, stack), wanted, **options)
 
 
-def read_texts(
+@contextmanager
+def open_texts(
     path: PathLike,
     *,
-    text_column: Column | None = None,
-    id_column: Column | None = None,
+    columns: Sequence[Column] | None = None,
     encoding: str = DEFAULT_ENCODING,
     header: bool | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
-    check: Check = str,
-) -> Iterator[TextRow]:
-    """Texts with unique ids, from a table or from a text a line.
+    usual_names: Sequence[tuple[str]] = TEXT_NAMES,
+    **options: Any,
+) -> Iterator[TextTable]:
+    """Open a table of texts, or a file with a text a line. ``columns`` are the text's and the id's.
 
-    The input is a table if its extension or ``format`` says so, or a column is named. Otherwise
-    each line that is not blank is a text, and its line number is its id. The other options are
-    those of ``open_pairs``.
+    The other options are those of ``open_pairs``.
     """
-    kind = table_format(path, format)
+    given = _columns(columns, (1, 2), "the texts' column and perhaps the ids'")
+    wanted = Wanted(usual_names, ID_NAMES, given[:1], given[1] if given[1:] else None, header)
     with ExitStack() as stack:
-        source = Source(path, encoding, stack)
-        if kind is None and text_column is None and id_column is None and not header:
-            for number, line in enumerate(source.lines, start=1):
-                if line.strip():
-                    with at_line(source.name, number):
-                        check(text := line.rstrip("\r\n"))
-                    yield TextRow(number, text)
-            return
-        texts = [] if text_column is None else [_column(text_column)]
-        ids = None if id_column is None else _column(id_column)
-        wanted = Wanted(names.TEXT_NAMES, names.ID_NAMES, texts, ids, header)
-        yield from _identified(Table(source, wanted, kind, sheet, check))
+        yield TextTable(Source(path, encoding, stack), wanted, **options)
+
+
+def _recognised(source: Source, wanted: Wanted, stated: str | None) -> str:
+    if stated in (None, "json", "jsonl") and (found := json_format(source, stated)):
+        return found
+    if stated:
+        return stated
+    return "csv" if wanted.count > 1 or wanted.texts or is_delimited(source, wanted) else "lines"
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, list | dict | bytes):
+        raise InputError("expected a text, not a list, an object or bytes.")
+    missing = isinstance(cell, ErrorValue) or (isinstance(cell, float) and not math.isfinite(cell))
+    return "" if missing else as_text(cell)
+
+
+def _columns(columns: Sequence[Column] | None, counts: Sequence[int], what: str) -> list[Column]:
+    listed = columns.split(",") if columns and isinstance(columns, str) else columns or ()
+    given = [_column(column) for column in listed]
+    if len(given) not in (0, *counts) or (len(set(given)) < len(given) and min(counts) > 1):
+        raise InputError(f"Expected {what}, not {columns!r}.")
+    return given
 
 
 def _column(column: Column) -> Column:
     """A command line gives positions as text."""
     return int(column) if isinstance(column, str) and column.strip().isdecimal() else column
-
-
-def _identified(table: Table) -> Iterator[TextRow]:
-    lines: dict[str, int] = {}
-    for number, ((text,), cell, row) in enumerate(table.records(), start=1):
-        if table.layout.extra is None:
-            yield TextRow(number, text)
-            continue
-        key = as_text(cell)
-        if is_blank(key) or key in lines:
-            cause = f"{key!r} is also on line {lines[key]}" if key in lines else "is empty"
-            raise line_error(table.name, row.line, f"the id {cause}. Give each text its own id.")
-        lines[key] = row.line
-        yield TextRow(key, text)

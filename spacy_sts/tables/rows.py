@@ -2,10 +2,10 @@
 
 import datetime
 import json
+import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from spacy_sts.errors import InputError
@@ -17,11 +17,15 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 
 class Row(NamedTuple):
-    """The cells that start on one line. ``json`` is that line as written, in JSON Lines."""
+    """The cells that start on one line, or of one item of an array.
+
+    ``json`` is the row as it was written, in JSON. ``error`` says why it is refused.
+    """
 
     line: int
     cells: Sequence[object]
     json: str | None = None
+    error: str | None = None
 
     def cell(self, index: int | None) -> object:
         return self.cells[index] if index is not None and index < len(self.cells) else None
@@ -34,28 +38,23 @@ def line_error(source: str, line: int, cause: str) -> InputError:
     return InputError(f"{source}, line {line}: {cause}")
 
 
-@contextmanager
-def at_line(source: str, line: int) -> Iterator[None]:
-    """Makes an input error name the line."""
-    try:
-        yield
-    except InputError as error:
-        raise line_error(source, line, str(error)) from None
-
-
 def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def as_text(cell: object) -> str:
     """A cell as it is written in a CSV file."""
-    if cell is None:
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, datetime.date | datetime.time):
         return cell.isoformat()
     if isinstance(cell, bool | list | dict):
-        return json.dumps(cell, ensure_ascii=False)
+        return as_json(cell)
     return str(cell)
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=as_text)
 
 
 def as_number(cell: object) -> float | None:

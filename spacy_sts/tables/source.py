@@ -1,15 +1,19 @@
 """A file or standard input: its format, and its lines."""
 
+import codecs
+import gzip
 import io
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from more_itertools import consume, peekable
 
@@ -18,11 +22,14 @@ from spacy_sts.support.storage import PathLike
 from spacy_sts.tables.rows import line_error
 
 DEFAULT_ENCODING = "utf-8-sig"
-FORMATS = ("csv", "tsv", "jsonl", "xlsx")
+TABLE_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet")
+FORMATS = (*TABLE_FORMATS, "lines")
 STANDARD_STREAM = "-"
+BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
 
-_SUFFIXES = {name: name for name in FORMATS} | {"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx"}
-_UNREADABLE_SUFFIXES = {".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".gz", ".zip"}
+_OTHER_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx"}
+_SUFFIXES = {name: name for name in TABLE_FORMATS} | _OTHER_SUFFIXES
+_UNREADABLE_SUFFIXES = {"xls", "xlsb", "ods", "numbers", "zip", "tar", "bz2", "xz", "zst"}
 _ENCODING_FIX = "Save it as UTF-8, or name its encoding (--encoding), such as cp1252 or utf-16."
 
 
@@ -30,7 +37,15 @@ def table_format(path: PathLike, stated: str | None) -> str | None:
     """The stated format, else the one that the file's extension stands for, if any."""
     if stated is not None and stated not in FORMATS:
         raise InputError(f"There is no format {stated!r}; choose from {', '.join(FORMATS)}.")
-    return stated or _SUFFIXES.get(Path(path).suffix.lower().lstrip("."))
+    return stated or _SUFFIXES.get(_suffix(path))
+
+
+def is_compressed(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".gz"
+
+
+def _suffix(path: PathLike) -> str:
+    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower().lstrip(".")
 
 
 class Source:
@@ -38,34 +53,44 @@ class Source:
 
     Attributes:
         lines: Every line with its ending, once. A slice looks ahead without using them up.
+        encoding: Without ``-sig``.
+        has_bom: Whether the lines that have been read began with a byte-order mark.
     """
 
     def __init__(self, path: PathLike, encoding: str, stack: ExitStack) -> None:
         self.stack = stack
-        self._encoding = encoding
+        try:
+            # The mark is taken off here, where it can be noted.
+            self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+        except LookupError:
+            raise InputError(f"There is no text encoding {encoding!r}.") from None
+        self.has_bom = False
         self.lines = peekable(self._decoded())
         self._bytes: IO[bytes]
         if os.fspath(path) == STANDARD_STREAM:
             self.name, self._bytes, self._seekable = "standard input", sys.stdin.buffer, False
             return
         self.name = os.fspath(path)
-        if Path(path).suffix.lower() in _UNREADABLE_SUFFIXES:
-            raise InputError(f"Cannot read {self.name}: save it as CSV, TSV, JSON Lines or .xlsx.")
+        if _suffix(path) in _UNREADABLE_SUFFIXES:
+            raise InputError(f"Cannot read {self.name}: save it as CSV, TSV, JSON or .xlsx.")
         try:
             self._bytes = stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
         self._seekable = self._bytes.seekable()
+        if is_compressed(path):
+            self._bytes = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=self._bytes)))
 
     def seekable_bytes(self) -> IO[bytes]:
-        if self._seekable:
+        if self._seekable and not is_compressed(self.name):
             return self._bytes
         copy = self.stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(self._bytes, copy)
+        with self._reporting_damage():
+            shutil.copyfileobj(self._bytes, copy)
         return copy
 
-    def rereadable(self) -> IO[str]:
-        """The whole text at its start, in a file that can be rewound; a pipe is copied to disk."""
+    def rereadable(self) -> Callable[[], Iterator[str]]:
+        """Gives every line as often as it is called; a pipe is copied to disk."""
         if self._seekable:
             consume(self.lines)  # Finds a decoding error while its line is known.
             text: IO[str] = self._text
@@ -74,28 +99,41 @@ class Source:
                 tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
             )
             text.writelines(self.lines)
-        text.seek(0)
-        return text
+
+        def lines() -> Iterator[str]:
+            text.seek(0)
+            return chain([text.readline().removeprefix(BOM)], text)
+
+        return lines
 
     @cached_property
     def _text(self) -> io.TextIOWrapper:
         try:
-            text = io.TextIOWrapper(self._bytes, self._encoding, newline="")
+            text = io.TextIOWrapper(self._bytes, self.encoding, newline="")
         except LookupError:
-            raise InputError(f"There is no text encoding {self._encoding!r}.") from None
+            raise InputError(f"There is no text encoding {self.encoding!r}.") from None
         # Left attached, the wrapper would close standard input.
         self.stack.callback(text.detach)
         return text
 
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name} is not a gzip file, or is damaged ({error}).") from None
+
     def _decoded(self) -> Iterator[str]:
         text, count = self._text, 0
-        cause = f"this is not {self._encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
+        cause = f"this is not {self.encoding} text. {_ENCODING_FIX}"
         try:
-            for line in text:
-                count += 1
-                if count == 1 and line.count("\0") > len(line) / 4:  # UTF-16 or binary data.
-                    raise line_error(self.name, 1, cause)
-                yield line.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}") if count == 1 else line
+            with self._reporting_damage():
+                for count, line in enumerate(text, start=1):
+                    if count == 1:
+                        if line.count("\0") > len(line) / 4:  # UTF-16 or binary data.
+                            raise line_error(self.name, 1, cause)
+                        self.has_bom = line.startswith(BOM)
+                    yield line.removeprefix(BOM) if count == 1 else line
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 count += error.object[: error.start].count(b"\n")

@@ -19,6 +19,14 @@ _MAX_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
 _MAX_EXACT_INTEGER = 10**15
 
+ERROR_VALUES = frozenset(
+    ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
+)
+
+
+class ErrorValue(str):
+    """A cell that holds an error, such as ``#N/A``, where a value should be."""
+
 
 def read_workbook(source: Source, wanted: Wanted, name: str | None) -> tuple[Layout, Iterator[Row]]:
     """The layout and rows of the named sheet, or of the one sheet that has the columns."""
@@ -87,6 +95,8 @@ def _rows(file: IO[bytes], source: Source, title: str) -> Iterator[Row]:
 
 
 def _value(cell: Any) -> object:
+    if cell.data_type == "e" and cell.value:
+        return ErrorValue(cell.value)
     if isinstance(cell.value, datetime.datetime):
         from openpyxl.styles.numbers import is_datetime
 

@@ -1,192 +1,330 @@
-"""Writing a table's rows again, with added columns, in any format."""
+"""Writing rows in any format: a table's own again, with added columns, or new ones."""
 
-import csv
-import io
-import json
+import gzip
 import os
+import pickle
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from csv import Error as CsvError
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from stat import S_ISREG
+from typing import IO, Any, cast
 
 from spacy_sts.errors import InputError, StorageError
 from spacy_sts.support.storage import PathLike, replacing_file
-from spacy_sts.tables.reader import PairRow, Table
-from spacy_sts.tables.rows import Row, as_text, line_error
-from spacy_sts.tables.source import FORMATS, STANDARD_STREAM, table_format
+from spacy_sts.tables.delimited_writer import DelimitedWriter, Form
+from spacy_sts.tables.parquet import arrow, write_parquet
+from spacy_sts.tables.reader import Table
+from spacy_sts.tables.rows import Row, as_json
+from spacy_sts.tables.source import STANDARD_STREAM, TABLE_FORMATS, is_compressed, table_format
 from spacy_sts.tables.workbook import SheetWriter
 
-_WriteCells = Callable[[Sequence[object]], None]
+ERROR_COLUMN = "sts_error"
+
+_Cells = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where and how to write. ``None`` leaves a choice to the file's name, or to what it replaces.
+
+    Attributes:
+        path: A file, which appears only when it is complete; ``-`` or ``None`` is standard output.
+        format: One of ``FORMATS``; by default the file's extension, or CSV on standard output.
+        separator, bom, decimal: For CSV and TSV.
+    """
+
+    path: PathLike | None = None
+    format: str | None = None
+    separator: str | None = None
+    bom: bool | None = None
+    decimal: str | None = None
 
 
 class TableWriter:
-    """Writes rows of one table, each with the values of the added columns.
+    """Writes rows, each with the values of the added columns.
 
     Attributes:
-        added: The added columns' names. One that the table has already gets a number:
-            ``sts_score_2``.
+        added: The added columns' names, ``sts_error`` last if the table goes past refused rows.
+            One that the table has already gets a number: ``sts_score_2``.
+        renamed: Whether any did.
     """
 
-    def __init__(self, table: Table, added: Sequence[str]) -> None:
-        self.added = _unique(added, table.header or ())
+    def __init__(self, table: Table | None, added: Sequence[str]) -> None:
         self._table = table
+        self._notes_errors = table is not None and table.keep_going
+        wanted = [*added, *[ERROR_COLUMN] * self._notes_errors]
+        self.added = _unique(wanted, self._header)
+        self.renamed = self.added != wanted
 
-    def write(self, pair: PairRow, values: Sequence[object]) -> None:
-        """Write a row; a value of ``None`` is an empty cell, or ``null``."""
-        if len(values) != len(self.added):
-            raise ValueError(f"Expected a value for each of {self.added}, not {values!r}.")
+    def write(self, row: Row, values: _Cells | None = None) -> None:
+        """Write a row, as often as wanted. ``None`` is an empty cell, or else all of them."""
+        width = len(self.added) - self._notes_errors
+        if values is not None and len(values) != width:
+            raise ValueError(f"Expected a value for each of {self.added[:width]}, not {values!r}.")
+        if values is None or row.error:
+            values = [None] * width
         # NumPy's scalars are not all Python numbers.
         plain = [value.item() if hasattr(value, "item") else value for value in values]
-        with self._reporting(pair.line):
-            self._write(pair.row, plain)
+        with self._reporting(row.line):
+            self._write(row, [*plain, *[row.error] * self._notes_errors])
 
     def finish(self) -> None:
         """Write whatever had to wait for the last row."""
 
-    def _write(self, row: Row, values: Sequence[object]) -> None:
+    def _write(self, row: Row, values: _Cells) -> None:
         raise NotImplementedError
+
+    @property
+    def _header(self) -> list[str]:
+        return (self._table and self._table.header) or []
+
+    @property
+    def _width(self) -> int:
+        return self._table.layout.width if self._table else 0
+
+    def _keys(self, width: int) -> list[str]:
+        """A name of its own for each of the table's columns."""
+        padded = [*self._header, *[""] * (width - len(self._header))]
+        names = [name if name.strip() else f"column_{i}" for i, name in enumerate(padded, 1)]
+        return _unique(names, self.added)
+
+    def _in_grid(self, row: Row, values: _Cells) -> _Cells:
+        # The added cells stay under their names: a long row's surplus follows them.
+        return [*map(row.cell, range(self._width)), *values, *row.cells[self._width :]]
 
     @contextmanager
     def _reporting(self, line: int) -> Iterator[None]:
         try:
             yield
-        except (ValueError, csv.Error) as error:
-            cause = f"cannot write this row: {error}. Change it, or choose another output format."
-            raise line_error(self._table.name, line, cause) from None
+        except (ValueError, CsvError) as error:
+            where = self._table.where(line) if self._table else f"Result {line}"
+            fix = "Change it, or choose another output format."
+            raise InputError(f"{where}: cannot write this row: {error}. {fix}") from None
 
 
 class _GridWriter(TableWriter):
     """CSV, TSV or .xlsx."""
 
-    def __init__(self, table: Table, added: Sequence[str], write_cells: _WriteCells) -> None:
-        super().__init__(table, added)
-        self._write_cells = write_cells
-        if table.header is not None and table.layout.header is not None:
-            with self._reporting(table.layout.header.line):
-                write_cells([*table.header, *self.added])
-
-    def _write(self, row: Row, values: Sequence[object]) -> None:
-        # The added cells stay under their names: a long row's surplus follows them.
-        width = self._table.layout.width
-        self._write_cells([*map(row.cell, range(width)), *values, *row.cells[width:]])
-
-
-class _DeferredGridWriter(TableWriter):
-    """A grid from JSON Lines, whose last line may still bring a new column."""
-
     def __init__(
-        self, table: Table, added: Sequence[str], write_cells: _WriteCells, waiting: IO[str]
+        self, table: Table | None, added: Sequence[str], write_cells: Callable[[_Cells], None]
     ) -> None:
         super().__init__(table, added)
         self._write_cells = write_cells
-        self._waiting = waiting
-
-    def _write(self, row: Row, values: Sequence[object]) -> None:
-        self._waiting.write(json.dumps([row.line, row.cells, values]) + "\n")
+        self._header_due = table is None or table.header is not None
 
     def finish(self) -> None:
-        grid = _GridWriter(self._table, self.added, self._write_cells)
-        self._waiting.seek(0)
-        for line, cells, values in map(json.loads, self._waiting):
-            with self._reporting(line):
-                grid._write(Row(line, cells), values)
+        self._write_header()
+
+    def _write(self, row: Row, values: _Cells) -> None:
+        self._write_header()
+        self._write_cells(self._in_grid(row, values))
+
+    def _write_header(self) -> None:
+        if self._header_due:
+            self._header_due = False
+            with self._reporting(1):
+                self._write_cells([*self._header, *_unique(self.added, self._header)])
 
 
-class _JsonLinesWriter(TableWriter):
-    def __init__(self, table: Table, added: Sequence[str], file: IO[bytes]) -> None:
+class _Waiting:
+    """Rows kept in a temporary file of this process's own."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._count = 0
+
+    def add(self, row: Row, values: _Cells) -> None:
+        pickle.dump((Row(row.line, row.cells), values), self._file)
+        self._count += 1
+
+    def __iter__(self) -> Iterator[tuple[Row, _Cells]]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))
+
+
+class _DeferredGridWriter(_GridWriter):
+    """A grid from JSON, whose last row may still bring a new column."""
+
+    def __init__(self, *arguments: Any, waiting: _Waiting) -> None:
+        super().__init__(*arguments)
+        self._waiting = waiting
+
+    def _write(self, row: Row, values: _Cells) -> None:
+        self._waiting.add(row, values)
+
+    def finish(self) -> None:
+        self._write_header()
+        for row, values in self._waiting:
+            with self._reporting(row.line):
+                super()._write(row, values)
+
+
+class _ParquetWriter(TableWriter):
+    """Its columns and their types must be known before the first row is written."""
+
+    def __init__(
+        self, table: Table | None, added: Sequence[str], file: IO[bytes], waiting: _Waiting
+    ) -> None:
         super().__init__(table, added)
+        arrow()  # A missing extra is reported before the work.
+        self._file, self._waiting, self._widest = file, waiting, 0
+
+    def _write(self, row: Row, values: _Cells) -> None:
+        self._waiting.add(row, values)
+        self._widest = max(self._widest, len(row.cells))
+
+    def finish(self) -> None:
+        keys = self._keys(max(self._widest, self._width))
+
+        def rows() -> Iterator[_Cells]:
+            return ([*map(row.cell, range(len(keys))), *values] for row, values in self._waiting)
+
+        types = self._table.types if self._table else ()
+        write_parquet(self._file, [*keys, *self.added], rows, types)
+
+
+class _JsonWriter(TableWriter):
+    """An object a line, which an array has too."""
+
+    def __init__(
+        self, table: Table | None, added: Sequence[str], file: IO[bytes], *, array: bool
+    ) -> None:
+        super().__init__(table, added)
+        self._file, self._array, self._started = file, array, False
+        self._known_keys: list[str] = []
+
+    def _write(self, row: Row, values: _Cells) -> None:
+        if not row.json and len(self._known_keys) < len(row.cells):
+            self._known_keys = self._keys(len(row.cells))
+        # An object is extended as written, so that its numbers and escapes stay as they are.
+        record = row.json or as_json(dict(zip(self._known_keys, row.cells, strict=False)))
+        additions = as_json(dict(zip(_unique(self.added, self._header), values, strict=True)))
+        members = ", ".join(filter(None, (text[1:-1].strip() for text in (record, additions))))
+        before, after = (",\n" if self._started else "[\n", "") if self._array else ("", "\n")
+        self._file.write(f"{before}{{{members}}}{after}".encode())
+        self._started = True
+
+    def finish(self) -> None:
+        if self._array:
+            self._file.write(b"\n]\n" if self._started else b"[]\n")
+
+
+class _LinesWriter(TableWriter):
+    def __init__(self, table: Table | None, added: Sequence[str], file: IO[bytes]) -> None:
+        super().__init__(table, added)
+        if self.added or table is None or table.format != "lines":
+            raise InputError("A text a line cannot hold these columns. Write a table, such as CSV.")
         self._file = file
-        self._keys: list[str] = []
 
-    def _write(self, row: Row, values: Sequence[object]) -> None:
-        # A JSON line is extended as written, so that its numbers and escapes stay as they are.
-        record = row.json or _dumps(dict(zip(self._keys_for(row), row.cells, strict=False)))
-        names = _unique(self.added, self._table.header or ())
-        additions = _dumps(dict(zip(names, values, strict=True)))
-        members = [text for text in (record[1:-1], additions[1:-1]) if text.strip()]
-        self._file.write(f"{{{', '.join(members)}}}\n".encode())
-
-    def _keys_for(self, row: Row) -> list[str]:
-        if len(self._keys) < len(row.cells):
-            header = self._table.header or []
-            padded = [*header, *[""] * (len(row.cells) - len(header))]
-            names = [name if name.strip() else f"column_{i}" for i, name in enumerate(padded, 1)]
-            self._keys = _unique(names, self.added)
-        return self._keys
+    def _write(self, row: Row, values: _Cells) -> None:
+        self._file.write(f"{row.cell(0)}\n".encode())
 
 
 @contextmanager
 def write_table(
-    path: PathLike | None, table: Table, added: Sequence[str], *, format: str | None = None
+    output: Output, table: Table | None, added: Sequence[str] = ()
 ) -> Iterator[TableWriter]:
-    """Write rows of ``table`` with further columns, in UTF-8.
-
-    Args:
-        path: A file, which appears only once the block has succeeded; or ``-`` or ``None`` for
-            standard output.
-        table: The open table that the rows come from.
-        added: The names of the further columns.
-        format: One of ``FORMATS``; by default the file's extension, or CSV on standard output.
-    """
-    path = STANDARD_STREAM if path is None else path
-    to_stdout = os.fspath(path) == STANDARD_STREAM
-    kind = table_format(path, format) or ("csv" if to_stdout else None)
-    if kind is None:
-        endings = ", ".join(f".{name}" for name in FORMATS)
-        raise InputError(
-            f"Cannot tell which format to write {path} in: end it in one of {endings}."
-        )
-    _check_in_place(path, table)
+    """Write any of the rows of ``table``, which may be closed by now, with further columns."""
+    path = STANDARD_STREAM if output.path is None else os.fspath(output.path)
+    in_place = table is not None and _replaces(path, table)
+    kind = _format(path, output, table, in_place=in_place)
     with ExitStack() as stack:
-        if to_stdout:
-            sys.stdout.flush()
-        scratch = None if to_stdout else stack.enter_context(replacing_file(path))
-        file = stack.enter_context(scratch.open("wb")) if scratch else sys.stdout.buffer
+        file = _opened(path, stack)
         sheet = stack.enter_context(closing(SheetWriter())) if kind == "xlsx" else None
-        write_cells = sheet.write if sheet else delimited_writer(file, kind)
         writer: TableWriter
-        if kind == "jsonl":
-            writer = _JsonLinesWriter(table, added, file)
-        elif table.is_json:
-            waiting = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii"))
-            writer = _DeferredGridWriter(table, added, write_cells, waiting)
+        if kind == "lines":
+            writer = _LinesWriter(table, added, file)
+        elif kind == "parquet":
+            writer = _ParquetWriter(table, added, file, _Waiting(stack))
+        elif kind in ("json", "jsonl"):
+            writer = _JsonWriter(table, added, file, array=kind == "json")
         else:
-            writer = _GridWriter(table, added, write_cells)
+            form = _form(output, kind, table if in_place else None)
+            write = (sheet or DelimitedWriter(file, form, _name_on_disk(path))).write
+            if table and table.is_json:
+                writer = _DeferredGridWriter(table, added, write, waiting=_Waiting(stack))
+            else:
+                writer = _GridWriter(table, added, write)
         yield writer
         writer.finish()
         if sheet:
             sheet.save(file)
         file.flush()
+        if table and in_place:
+            table.close()  # Windows replaces no file that is open.
 
 
-def _check_in_place(path: PathLike, table: Table) -> None:
+def write_rows(output: Output, header: Sequence[str], rows: Iterable[_Cells]) -> None:
+    """Write a new table."""
+    with write_table(output, None, header) as writer:
+        for number, cells in enumerate(rows, start=1):
+            writer.write(Row(number, ()), cells)
+
+
+def _opened(path: str, stack: ExitStack) -> IO[bytes]:
+    if path == STANDARD_STREAM:
+        sys.stdout.flush()
+        return sys.stdout.buffer
+    file = stack.enter_context(stack.enter_context(replacing_file(path)).open("wb"))
+    if not is_compressed(path):
+        return file
+    # The header would otherwise name the scratch file.
+    compressed = gzip.GzipFile(Path(path).name, "wb", compresslevel=6, fileobj=file)
+    return cast(IO[bytes], stack.enter_context(compressed))
+
+
+def _name_on_disk(path: str) -> str | None:
+    """``None`` for a terminal or a pipe."""
+    if path != STANDARD_STREAM:
+        return path
+    with suppress(OSError):
+        if S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            return "The output"
+    return None
+
+
+def _format(path: str, output: Output, table: Table | None, *, in_place: bool) -> str:
+    kind = table_format(path, output.format) or ("csv" if path == STANDARD_STREAM else None)
+    if table and not output.format:
+        ends_alike = Path(path).suffixes[-2:] == Path(table.name).suffixes[-2:]
+        if in_place or (kind is None and ends_alike):
+            kind = table.format
+    if kind is None:
+        endings = ", ".join(f".{name}" for name in TABLE_FORMATS)
+        raise InputError(
+            f"Cannot tell which format to write {path} in: end it in one of {endings}."
+        )
+    if kind not in ("csv", "tsv") and (output.separator or output.bom or output.decimal):
+        raise InputError(f"A separator, byte-order mark or decimal mark is for CSV, not {kind}.")
+    return kind
+
+
+def _form(output: Output, kind: str, replaced: Table | None) -> Form:
+    form = Form("\t" if kind == "tsv" else ",")
+    if replaced and replaced.format == kind:
+        form = replaced.form
+    if output.separator:
+        form = replace(form, separator=output.separator, quoted=True)
+    bom = form.bom if output.bom is None else output.bom
+    return replace(form, bom=bom, decimal=output.decimal or form.decimal)
+
+
+def _replaces(path: str, table: Table) -> bool:
     """The output may replace its own input, unless that holds more than the table."""
     if not (Path(path).exists() and Path(table.name).exists() and Path(path).samefile(table.name)):
-        return
-    if table.is_workbook:
+        return False
+    if table.format == "xlsx":
         lost = "its formulas, styles and any other sheets"
     elif not table.is_json and table.layout.header and table.layout.header.line > 1:
         lost = "what is above its header"
     else:
-        return
+        return True
     raise StorageError(f"Replacing {path} would lose {lost}. Give the output another name.")
-
-
-def delimited_writer(file: IO[bytes], kind: str) -> _WriteCells:
-    def write_cells(cells: Sequence[object]) -> None:
-        # Before Python 3.13, csv quotes a carriage return only if lines end in one.
-        line = io.StringIO()
-        csv.writer(line, delimiter="\t" if kind == "tsv" else ",").writerow(map(as_text, cells))
-        file.write(line.getvalue().removesuffix("\r\n").encode() + b"\n")
-
-    return write_cells
-
-
-def _dumps(record: dict[str, Any]) -> str:
-    return json.dumps(record, ensure_ascii=False, default=as_text)
 
 
 def _unique(names: Iterable[str], taken: Collection[str]) -> list[str]:
