@@ -13,6 +13,7 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 DATA = Path(__file__).parents[1] / "data"
+LEARNED = DATA / "learned"
 
 
 def read_arrays(content: bytes) -> dict[str, NDArray[Any]]:

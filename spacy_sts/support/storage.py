@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -79,12 +79,12 @@ class FolderFormat:
                 raise self._damaged(source, f"{name} is truncated or altered")
         return meta
 
-    def read(self, folder: PathLike, *, shared: Path | None = None) -> dict[str, bytes]:
+    def read(self, folder: PathLike, *, shared: Sequence[Path] = ()) -> dict[str, bytes]:
         """A folder's content, for ``verify``. Files that it lacks may lie in ``shared``."""
         path = Path(folder)
         if not path.is_dir():
             raise StorageError(f"There is no {self.kind} folder at {folder}.")
-        entries = [*(shared.iterdir() if shared else ()), *path.iterdir()]
+        entries = [entry for holder in (*shared, path) for entry in holder.iterdir()]
         present = {entry.name: entry for entry in entries if entry.is_file()}
         meta = self._meta(present[META].read_bytes() if META in present else None, str(folder))
         names = [META, *meta["files"]]

@@ -18,6 +18,7 @@ SENTENCE_TEACHERS = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )
 PAIR_TEACHER = "cross-encoder/stsb-distilroberta-base"
+LARGE_PAIR_TEACHER = "cross-encoder/stsb-roberta-large"
 CHECKPOINT_ROWS = 10_000
 BATCH_TOKENS = 512
 
@@ -33,7 +34,7 @@ class _FirstOutput(torch.nn.Module):
 
 
 def _export(name: str, path: Path) -> None:
-    kind = AutoModelForSequenceClassification if name == PAIR_TEACHER else AutoModel
+    kind = AutoModel if name in SENTENCE_TEACHERS else AutoModelForSequenceClassification
     model = _FirstOutput(kind.from_pretrained(name, attn_implementation="eager")).eval()
     floats = path.with_suffix(".float.onnx")
     torch.onnx.export(
@@ -50,6 +51,7 @@ def _export(name: str, path: Path) -> None:
         path,
         op_types_to_quantize=["MatMul", "Attention"],
         per_channel=True,
+        reduce_range=True,  # Without VNNI, products of 8-bit weights can saturate.
         weight_type=QuantType.QInt8,
         extra_options={"DefaultTensorType": 1},
     )

@@ -1,0 +1,1 @@
+"""The judge: a small network that reads two texts together."""

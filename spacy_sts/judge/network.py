@@ -1,0 +1,187 @@
+"""Running the judge. One pair is one call, so no batch and no thread count can move a result."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from spacy_sts.judge.pieces import SCORE_RANGE, WINDOW, Inputs, Pieces, Vocabulary, join
+from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
+from spacy_sts.support.runtime import OnnxModel, usable_threads
+
+GRAPH_FILE, VOCABULARY_FILE = JUDGE_FILES = "judge.onnx", "judge.npz"
+
+StringPair = tuple[str, str]
+LIKELY = 0.5
+# One text says more only if entailment is this much likelier one way than the other.
+_LEAD = 0.2
+
+_REMEMBERED_CHARACTERS = 2_000_000
+_ENTRY_CHARACTERS = 200
+"""What a remembered reading weighs beside its texts."""
+
+
+class Reading(NamedTuple):
+    """What the judge makes of two texts. All but the score are chances."""
+
+    score: float
+    same: float
+    forth: float
+    """That the second text follows from the first."""
+    back: float
+    contradicts: float
+    """That the first text rules out the second."""
+    contradicted: float
+
+    @property
+    def one_way(self) -> float:
+        """That one text says all that the other does, and more."""
+        return min(max(self.forth, self.back), LIKELY - _LEAD + abs(self.forth - self.back))
+
+    @property
+    def agreement(self) -> float:
+        return max(self.same, self.one_way)
+
+    @property
+    def contradiction(self) -> float:
+        return (self.contradicts + self.contradicted) / 2
+
+    def mirrored(self) -> "Reading":
+        score, same, forth, back, contradicts, contradicted = self
+        return Reading(score, same, back, forth, contradicted, contradicts)
+
+    def doubted(self, left: float) -> "Reading":
+        """With that share of each chance that the texts agree."""
+        return self._replace(same=self.same * left, forth=self.forth * left, back=self.back * left)
+
+
+EQUAL = Reading(5, 1, 1, 1, 0, 0)
+UNRELATED = Reading(0.1, 0, 0, 0, 0, 0)
+
+Question = StringPair | Reading
+"""Two texts to read, or the answer where it is plain without the judge."""
+
+
+def join_readings(readings: Sequence[Reading]) -> Reading:
+    """Of the parts of one pair, which agrees only as far as its worst part does."""
+    table = np.array(readings, dtype=float)
+    agreeing, contradicting = table[:, 1:4].min(0).tolist(), table[:, 4:].max(0).tolist()
+    return Reading(float(table[:, 0].mean()), *agreeing, *contradicting)
+
+
+def _sigmoid(logit: float) -> float:
+    return float(1 / (1 + np.exp(-logit)))
+
+
+def _classes(logits: Floats) -> Floats:
+    """The chances of contradiction, entailment and neutral, forth and back."""
+    powers = np.exp(logits[2:].reshape(2, 3).astype(float))
+    return np.asarray(powers / powers.sum(1, keepdims=True))
+
+
+def evidence_of_same(logits: Floats) -> Floats:
+    """What the calibration weighs: the two heads, the weaker entailment, and a constant."""
+    weaker = _classes(logits)[:, 1].min().clip(1e-4, 1 - 1e-4)
+    return np.array([logits[1], logits[0], np.log(weaker / (1 - weaker)), 1])
+
+
+def _windows(a: Pieces, b: Pieces) -> Iterator[Inputs]:
+    """A pair that is too long is cut at the same shares of both texts."""
+    count = max(-(-(len(a.ids) + len(b.ids)) // WINDOW), 1)
+    count += count > 1  # Rounding can add a piece to a part.
+
+    def part(text: Pieces, number: int) -> Pieces:
+        own = slice(len(text.ids) * number // count, len(text.ids) * (number + 1) // count)
+        return Pieces(text.ids[own], text.forms[own])
+
+    return (join(part(a, number), part(b, number)) for number in range(count))
+
+
+class Judge:
+    """Opens its files on first use, and remembers its latest readings."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._vocabulary_file = files[VOCABULARY_FILE]
+        self._model = OnnxModel(files[GRAPH_FILE])
+        self._recent = LRUCache[StringPair, tuple[int, Reading]](
+            _REMEMBERED_CHARACTERS, lambda entry: entry[0]
+        )
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _arrays(self) -> Mapping[str, NDArray[Any]]:
+        return read_arrays(self._vocabulary_file)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._arrays)
+
+    def pieces(self, text: str) -> int:
+        """How much of the ``WINDOW`` the text takes."""
+        return len(self._vocabulary.split(text).ids)
+
+    def logits(self, pair: StringPair) -> list[Floats]:
+        """The network's output for each window of the pair."""
+        vocabulary = self._vocabulary
+        return [
+            self._model.run({"vectors": vocabulary.vectors(ids[None]), "marks": marks})[0]
+            for ids, marks in _windows(*map(vocabulary.split, pair))
+        ]
+
+    def _reading(self, logits: Floats) -> Reading:
+        low, high = SCORE_RANGE
+        score = min(max(low + (high - low) * _sigmoid(logits[0]), 0), 5)
+        contradicts, entails, _ = _classes(logits).T.tolist()
+        same = _sigmoid(float(evidence_of_same(logits) @ self._arrays["calibration"]))
+        return Reading(score, same, *entails, *contradicts)
+
+    def read(self, questions: Sequence[Question]) -> list[Reading]:
+        with self.reading(questions) as finish:
+            return finish()
+
+    @contextmanager
+    def reading(self, questions: Sequence[Question]) -> Iterator[Callable[[], list[Reading]]]:
+        """Reads on the spare cores, until the caller joins in through the function yielded."""
+        pairs = [each for each in questions if not isinstance(each, Reading)]
+        with self._lock:
+            found = {pair: self._recent[pair][1] for pair in pairs if pair in self._recent}
+        waiting = [pair for pair in dict.fromkeys(pairs) if pair not in found]
+
+        def work() -> None:
+            for pair in _drained(waiting):
+                found[pair] = join_readings(list(map(self._reading, self.logits(pair))))
+                size = min(_ENTRY_CHARACTERS + sum(map(len, pair)), _REMEMBERED_CHARACTERS)
+                with self._lock:
+                    self._recent[pair] = size, found[pair]
+
+        def finish() -> list[Reading]:
+            work()
+            for helper in helpers:
+                helper.result()
+            return [each if isinstance(each, Reading) else found[each] for each in questions]
+
+        spare = min(usable_threads() - 1, len(waiting))
+        with ThreadPoolExecutor(max(spare, 1)) as pool:
+            try:
+                helpers = [pool.submit(work) for _ in range(spare)]
+                yield finish
+            finally:
+                waiting.clear()
+
+
+def _drained(shared: list[StringPair]) -> Iterator[StringPair]:
+    """The items that no other thread has taken."""
+    with suppress(IndexError):
+        while True:
+            yield shared.pop()
+
+
+@cache
+def shipped_judge() -> Judge:
+    return Judge({name: (LEARNED / name).read_bytes() for name in JUDGE_FILES})

@@ -1,0 +1,1 @@
+"""The judge's network, its training and its export."""
