@@ -6,7 +6,7 @@ import spacy_sts._startup
 import spacy_sts.explain.rendering.page
 import spacy_sts.explain.rendering.terminal
 import spacy_sts.pipeline.factories  # noqa: F401
-from spacy_sts.api.explaining import explain_pairs
+from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.loading import load
 from spacy_sts.api.scoring import evaluate, score_pairs
 from spacy_sts.api.training import train
@@ -20,7 +20,7 @@ from spacy_sts.errors import (
     StsWarning,
 )
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
-from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation
+from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
 from spacy_sts.index import Index, Match
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
@@ -50,8 +50,10 @@ __all__ = [
     "StsError",
     "StsWarning",
     "Validation",
+    "Verdict",
     "evaluate",
     "explain_pairs",
+    "judge_pairs",
     "load",
     "read_pairs",
     "score_pairs",

@@ -28,6 +28,11 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def lite():
+    return spacy_sts.load("lite")
+
+
+@pytest.fixture(scope="session")
+def core():
     return spacy_sts.load()
 
 
@@ -52,7 +57,7 @@ def multilingual():
     return nlp
 
 
-@pytest.fixture(scope="session", params=["lite", "base"])
+@pytest.fixture(scope="session", params=["lite", "core", "base"])
 def nlp(request):
     """Each English model in turn."""
     return request.getfixturevalue(request.param)

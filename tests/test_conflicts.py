@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_sts.compare.grid import Grid
-from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.conflicts.conflict import RULE_KINDS
 from spacy_sts.conflicts.rules import apply_rules, unchecked_kinds
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import DATA
@@ -91,4 +91,4 @@ def test_other_languages_compare_only_digits(second, kinds, checked):
     analyser = Analyser(Preprocessing(), english=False, sent2vec=None, encoder=None)
     a, b, similarity = compare(analyser, blank("Es kostet 1.200 Euro"), blank(second))
     assert [conflict.kind for conflict in apply_rules(a, b, similarity)] == kinds
-    assert set(KINDS) - set(unchecked_kinds(a, b)) == ({"number"} if checked else set())
+    assert set(RULE_KINDS) - set(unchecked_kinds(a, b)) == ({"number"} if checked else set())

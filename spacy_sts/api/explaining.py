@@ -1,50 +1,75 @@
-"""Explaining many pairs."""
+"""Verdicts and explanations for many pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from spacy_sts.api.batches import CheckedPair, Pairs, batches, checked
-from spacy_sts.explain.outline import Outline
-from spacy_sts.explain.outlining import score_and_outline
-from spacy_sts.explain.results import Explanation, to_explanation
+from spacy_sts.explain.outlining import TextPair, judge_and_outline, judge_texts
+from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
+from spacy_sts.model.model import Model
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.text.processing import to_docs
 
+_Found = TypeVar("_Found")
+_Examine = Callable[[Model, Sequence[TextPair]], list[_Found]]
+
 
 @dataclass
-class _Explained:
+class _Examined(Generic[_Found]):
     texts: list[Doc | Span] | DocBin
     """The first and the second text of each pair in turn."""
-    found: list[tuple[float, Outline]]
+    found: list[_Found]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickled Doc would drag the worker's whole Vocab along. Workers have no Spans.
         docs = [text for text in self.texts if isinstance(text, Doc)]  # type: ignore[union-attr]
-        return _Explained, (DocBin(docs=docs, store_user_data=True), self.found)
+        return _Examined, (DocBin(docs=docs, store_user_data=True), self.found)
 
-    def explanations(self, vocab: Vocab) -> Iterator[Explanation]:
+    def pairs(self, vocab: Vocab) -> Iterator[tuple[Doc | Span, Doc | Span, _Found]]:
         texts = list(self.texts.get_docs(vocab)) if isinstance(self.texts, DocBin) else self.texts
-        for a, b, (score, outline) in zip(texts[::2], texts[1::2], self.found, strict=True):
-            yield to_explanation(a, b, score, outline)
+        return zip(texts[::2], texts[1::2], self.found, strict=True)
 
 
-def _explain_batch(nlp: Language, batch: Sequence[CheckedPair]) -> _Explained:
+def _examine_batch(
+    nlp: Language, examine: _Examine[_Found], batch: Sequence[CheckedPair]
+) -> _Examined[_Found]:
     texts = to_docs(nlp, [text for pair in batch for text in pair[:2]])
     pairs = list(zip(texts[::2], texts[1::2], strict=True))
-    return _Explained(texts, score_and_outline(sts_of(nlp).sts_model, pairs))
+    return _Examined(texts, examine(sts_of(nlp).sts_model, pairs))
 
 
-def explain_pairs(nlp: Language, pairs: Pairs, *, n_process: int = 1) -> list[Explanation]:
-    """The explanation of each pair's score, on ``n_process`` processes (-1 for one a core)."""
+def _examine_pairs(
+    nlp: Language,
+    examine: _Examine[_Found],
+    pairs: Pairs,
+    n_process: int,
+    executor: Executor | None,
+) -> list[tuple[Doc | Span, Doc | Span, _Found]]:
     sts_of(nlp)
-    results = map_batches(
-        partial(_explain_batch, nlp), batches(checked(pairs)), n_process=n_process
-    )
-    return [explanation for result in results for explanation in result.explanations(nlp.vocab)]
+    work = partial(_examine_batch, nlp, examine)
+    results = map_batches(work, batches(checked(pairs)), n_process=n_process, executor=executor)
+    return [pair for result in results for pair in result.pairs(nlp.vocab)]
+
+
+def judge_pairs(
+    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+) -> list[Verdict]:
+    """The verdict on each pair. The options are those of ``score_pairs``."""
+    examined = _examine_pairs(nlp, judge_texts, pairs, n_process, executor)
+    return [to_verdict(*each) for each in examined]
+
+
+def explain_pairs(
+    nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
+) -> list[Explanation]:
+    """The explanation of each pair's score. The options are those of ``score_pairs``."""
+    examined = _examine_pairs(nlp, judge_and_outline, pairs, n_process, executor)
+    return [to_explanation(*each) for each in examined]

@@ -4,7 +4,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_sts.errors import PipelineError
-from spacy_sts.model.model import Model, extractor_of, open_model
+from spacy_sts.model.model import DEFAULT_MODEL, Model, extractor_of, open_model
 from spacy_sts.pipeline.components import StsComponent, sts_of
 from spacy_sts.support.arrays import DATA
 from spacy_sts.support.storage import PathLike
@@ -39,7 +39,7 @@ def open_pipeline(pipeline: str | PathLike | None, *, english: bool) -> Language
 
 
 def load(
-    model: str | PathLike | Model = "lite",
+    model: str | PathLike | Model = DEFAULT_MODEL,
     *,
     pipeline: str | PathLike | None = None,
     device: str | None = None,
@@ -47,7 +47,7 @@ def load(
     """A pipeline that ends in ``sts``.
 
     Args:
-        model: ``lite``, ``base``, ``multilingual``, a model's folder, or a ``Model``.
+        model: ``core``, ``lite``, ``base``, ``multilingual``, a model's folder, or a ``Model``.
         pipeline: What ``spacy.load`` takes. By default the bundled tagger and parser or, for a
             multilingual model, just a tokenizer.
         device: Where the encoder runs, such as ``cuda:0``.

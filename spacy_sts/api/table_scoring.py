@@ -10,11 +10,12 @@ from typing import cast
 from spacy.language import Language
 
 from spacy_sts.api.batches import CheckedPair, batches
-from spacy_sts.api.explaining import explain_pairs
+from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.scoring import BatchScorer
 from spacy_sts.explain.results import Conflict
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.tables import PairRow, PairTable
+from spacy_sts.text.processing import to_docs
 
 DECIMALS = 4
 
@@ -32,6 +33,7 @@ class AddedColumns:
     nlp: Language
     conflicts: bool
     coverage: bool
+    verdict: bool = False
 
     def __post_init__(self) -> None:
         self._score = BatchScorer(self.nlp)
@@ -40,22 +42,29 @@ class AddedColumns:
     def names(self) -> list[str]:
         return [
             "sts_score",
+            *(("sts_verdict", "sts_same") if self.verdict else ()),
             *(("sts_conflicts", "sts_unchecked") if self.conflicts else ()),
             *(("sts_coverage_a", "sts_coverage_b") if self.coverage else ()),
         ]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        if batch and (self.conflicts or self.coverage):
-            return list(self._explained(batch))
+        if batch and (self.verdict or self.conflicts or self.coverage):
+            return list(self._judged(batch))
         return [[round(score, DECIMALS)] for score in self._score(batch).tolist()]
 
-    def _explained(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
-        for result in explain_pairs(self.nlp, batch):
+    def _judged(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
+        docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
+        pairs = list(zip(docs[::2], docs[1::2], strict=True))
+        explanations = iter(explain_pairs(self.nlp, pairs) if self.coverage else ())
+        for result in judge_pairs(self.nlp, pairs):
             cells: list[object] = [round(result.score, DECIMALS)]
+            if self.verdict:
+                cells += result.label, round(result.same, DECIMALS)
             if self.conflicts:
                 cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
             if self.coverage:
-                cells += round(result.coverage_a, DECIMALS), round(result.coverage_b, DECIMALS)
+                found = next(explanations)
+                cells += round(found.coverage_a, DECIMALS), round(found.coverage_b, DECIMALS)
             yield cells
 
 

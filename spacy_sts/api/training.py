@@ -13,6 +13,7 @@ from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.fitting import Examples, Learner
 from spacy_sts.model.model import (
+    DEFAULT_MODEL,
     Model,
     assemble,
     ensemble_of,
@@ -52,7 +53,7 @@ def train(
         nlp: The pipeline that parses the texts. It is not changed.
         pairs: ``(a, b, gold)``. Those without a gold score are skipped, and counted.
         features: A feature set's name, or feature names. By default those of the pipeline's
-            model, or ``lite``; with an ``encoder``, ``base`` in English and else ``multilingual``.
+            model, or ``core``; with an ``encoder``, ``base`` in English and else ``multilingual``.
         regressor: ``blend`` (the mean of ``boosting``, ``svr`` and any matcher's score),
             ``boosting``, ``random_forest``, ``bagging``, ``svr``, ``linear`` or ``tree``.
         seed: For the validation split and the regressor.
@@ -137,7 +138,9 @@ def _extractor(
     if features is None and encoder is not None:
         features = "base" if nlp.lang == "en" else "multilingual"
     return FeatureExtractor.create(
-        (component.extractor.names if component else "lite") if features is None else features,
+        (component.extractor.names if component else DEFAULT_MODEL)
+        if features is None
+        else features,
         preprocessing=preprocessing,
         encoder=encoder,
         device=component.extractor.device if component else None,

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
-from spacy_sts.api.explaining import explain_pairs
+from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.scoring import score_pairs
 from spacy_sts.api.table_scoring import DECIMALS, AddedColumns, score_rows
 from spacy_sts.cli import options as shared
@@ -25,6 +25,9 @@ _NEED_INPUT = ("keep_going", "conflicts", "coverage", "columns", "scheduler")
 def declare_score(parser: ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="the two texts")
     parser.add_argument("--input", metavar="FILE", help="a table of pairs; - for standard input")
+    parser.add_argument(
+        "--verdict", action="store_true", help="print it too, or add sts_verdict and sts_same"
+    )
     parser.add_argument(
         "--conflicts", action="store_true", help="add sts_conflicts and sts_unchecked"
     )
@@ -49,15 +52,20 @@ def _score(options: Namespace) -> None:
     for name in _NEED_INPUT:
         if getattr(options, name):
             options.misuse(f"--{name.replace('_', '-')} needs --input FILE")
-    [score] = score_pairs(shared.load_pipeline(options), [options.texts])
-    print(f"{score:.{DECIMALS}f}")
+    nlp = shared.load_pipeline(options)
+    if options.verdict:
+        [verdict] = judge_pairs(nlp, [options.texts])
+        print(f"{verdict.score:.{DECIMALS}f}\t{verdict.label}")
+    else:
+        print(f"{score_pairs(nlp, [options.texts])[0]:.{DECIMALS}f}")
 
 
 def _score_table(options: Namespace) -> None:
     rows = empty = 0
     # Rows that are printed to the terminal show the progress themselves.
     show_bar = shows_progress() and not (options.output in (None, "-") and sys.stdout.isatty())
-    columns = AddedColumns(shared.load_pipeline(options), options.conflicts, options.coverage)
+    nlp = shared.load_pipeline(options)
+    columns = AddedColumns(nlp, options.conflicts, options.coverage, options.verdict)
     with ExitStack() as stack:
         table = stack.enter_context(open_pairs(options.input, **shared.table_options(options)))
         executor = stack.enter_context(shared.open_cluster(options.scheduler))

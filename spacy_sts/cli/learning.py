@@ -16,7 +16,7 @@ from spacy_sts.cli import output
 from spacy_sts.errors import InputError
 from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
 from spacy_sts.model.metrics import Evaluation
-from spacy_sts.model.model import MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
+from spacy_sts.model.model import DEFAULT_MODEL, MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
 from spacy_sts.model.regressors import REGRESSORS
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.tables.pairs import Pair, grouped_pairs
@@ -74,7 +74,7 @@ def declare_train(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--features",
         metavar="NAME",
-        help=f"{', '.join(FEATURE_SETS)}, or feature names with commas between (default: lite)",
+        help=f"{', '.join(FEATURE_SETS)}, or feature names with commas between (default: core)",
     )
     parser.add_argument("--regressor", choices=REGRESSORS, help="(default: blend)")
     parser.add_argument("--seed", type=int, metavar="N", help="(default: 0)")
@@ -102,12 +102,12 @@ def _training_pipeline(
     options: Namespace, base: Model | None, features: str | list[str]
 ) -> Language:
     like = base or (None if options.model is None else open_model(options.model, options.device))
-    families = families_of(feature_names(features or (like.features if like else "lite")))
+    families = families_of(feature_names(features or (like.features if like else DEFAULT_MODEL)))
     english = any(ENGLISH in family.needs for family in families)
     nlp = open_pipeline(options.pipeline, english=english)
     if base is None and (like or options.device):
         # Training takes its defaults and its device from the pipeline's last model.
-        config = {"model": options.model or "lite", "device": options.device}
+        config = {"model": options.model or DEFAULT_MODEL, "device": options.device}
         nlp.add_pipe("sts", name="sts_defaults", config=config)
     return nlp
 

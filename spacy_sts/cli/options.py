@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from spacy_sts.api.loading import load
 from spacy_sts.errors import StsError, missing_extra
-from spacy_sts.model.model import SHIPPED_MODELS
+from spacy_sts.model.model import DEFAULT_MODEL, SHIPPED_MODELS
 from spacy_sts.tables import DEFAULT_ENCODING, FORMATS, Output
 from spacy_sts.text.checks import check_text
 
@@ -18,7 +18,9 @@ MODEL_CHOICES = f"{', '.join(SHIPPED_MODELS)} or a model's folder"
 PAIR_COLUMNS = "A,B[,SCORE]"
 
 
-def add_model(parser: ArgumentParser, purpose: str = f"{MODEL_CHOICES} (default: lite)") -> None:
+def add_model(
+    parser: ArgumentParser, purpose: str = f"{MODEL_CHOICES} (default: {DEFAULT_MODEL})"
+) -> None:
     group = parser.add_argument_group("model")
     group.add_argument("--model", metavar="NAME", help=purpose)
     group.add_argument(
@@ -28,7 +30,7 @@ def add_model(parser: ArgumentParser, purpose: str = f"{MODEL_CHOICES} (default:
 
 
 def load_pipeline(options: Namespace) -> Language:
-    model = "lite" if options.model is None else options.model
+    model = DEFAULT_MODEL if options.model is None else options.model
     return load(model, pipeline=options.pipeline, device=options.device)
 
 

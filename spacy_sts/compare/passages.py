@@ -26,7 +26,7 @@ def _directions(passages: Sequence[Passage]) -> Floats:
     return np.array([direction(sentence_vector(p), [p]) for p in passages], dtype=np.float32)
 
 
-def _best_partners(ours: Floats, theirs: Floats) -> Iterator[int]:
+def _best_partners(ours: Floats, theirs: Floats, bonus: Floats | float = 0.0) -> Iterator[int]:
     """For each of our sentences, the closest of theirs; among equals, the nearest in position."""
     our_lengths, their_lengths = (np.sqrt(np.vecdot(v, v), dtype=float) for v in (ours, theirs))
     our_places, their_places = (np.linspace(0, 1, len(v)) for v in (ours, theirs))
@@ -34,7 +34,12 @@ def _best_partners(ours: Floats, theirs: Floats) -> Iterator[int]:
         block = slice(start, start + _BLOCK)
         cosines = ratio(ours[block] @ theirs.T, our_lengths[block, None] * their_lengths)
         distances = abs(our_places[block, None] - their_places)
-        yield from (cosines - _DISTANCE_COST * distances).argmax(1).tolist()
+        yield from (cosines + bonus - _DISTANCE_COST * distances).argmax(1).tolist()
+
+
+def closest(ours: Sequence[Passage], theirs: Sequence[Passage], bonus: Floats) -> list[int]:
+    """``bonus`` is added to the cosine with each of theirs."""
+    return list(_best_partners(_directions(ours), _directions(theirs), bonus))
 
 
 def match_passages(analyser: Analyser, a: Analysis, b: Analysis) -> list[PassageMatch]:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from spacy_sts.text.annotation import Range
 
-KINDS = ("negation", "number", "antonym", "role", "name")
+MEANING = "meaning"
+RULE_KINDS = ("negation", "number", "antonym", "role", "name")
+KINDS = (*RULE_KINDS, MEANING)
 
 
 class TokenConflict(NamedTuple):
@@ -16,6 +18,8 @@ class TokenConflict(NamedTuple):
     b: Range
     strength: float
     """Above 0 and up to 1: how sure the conflict is, and how well the rest matches."""
+    sure: bool = False
+    """Whether it rests on values that were read exactly, so that the judge cannot overrule it."""
 
     def mirrored(self) -> "TokenConflict":
         return self._replace(a=self.b, b=self.a)

@@ -1,36 +1,145 @@
-"""The one source of the conflicts that explanations, matches and vetoes report."""
+"""The one source of the conflicts that scores, verdicts, explanations and vetoes rest on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
+from spacy_sts.compare.differences import Difference, SentencePair
+from spacy_sts.compare.excerpts import Excerpts
 from spacy_sts.compare.grid import grids
-from spacy_sts.compare.passages import match_passages
-from spacy_sts.conflicts.conflict import ConflictCheck, TokenConflict
+from spacy_sts.conflicts.conflict import KINDS, MEANING, ConflictCheck, TokenConflict
+from spacy_sts.conflicts.meaning import meaning_conflicts
 from spacy_sts.conflicts.rules import rule_conflicts, unchecked_kinds
+from spacy_sts.judge.network import EQUAL, LIKELY, Judge, Reading, join_readings
 from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
 
+_CONFIDENT = 0.9
+"""From this chance on, the judge overrules a rule that is not sure."""
+# What is left of the chance of "same" beside a conflict that the judge did not overrule.
+_DOUBT = 0.3
+# Sentences have a place in common if they share this much of their words, or score this high.
+_MOSTLY, _ALIKE_SCORE = 0.5, 2.5
+SAME_TOPIC_SCORE = 1.5
 
-def find_conflicts(analyser: Analyser, pairs: Sequence[AnalysisPair]) -> list[ConflictCheck]:
-    """A check for each pair. Equal texts have no conflict, and leave nothing unchecked."""
+
+class Inquiry(NamedTuple):
+    """All that the rules and the judge found out about two texts."""
+
+    check: ConflictCheck
+    reading: Reading | None
+    """Of what differs between the texts, weighed against the conflicts."""
+
+    def mirrored(self) -> "Inquiry":
+        return Inquiry(self.check.mirrored(), self.reading and self.reading.mirrored())
+
+
+def find_conflicts(
+    analyser: Analyser, judge: Judge | None, pairs: Sequence[AnalysisPair]
+) -> list[Inquiry]:
+    """Equal texts have no conflict, and leave nothing unchecked."""
     # Ties are broken by position, so only a fixed order makes the result mirror exactly.
-    checks = _find_in_order(analyser, list(map(canonical, pairs)))
+    found = inquire(judge, [Difference(analyser, *canonical(pair)) for pair in pairs])
     return [
-        check if canonical(pair) == pair else check.mirrored()
-        for pair, check in zip(pairs, checks, strict=True)
+        each if canonical(pair) == pair else each.mirrored()
+        for pair, each in zip(pairs, found, strict=True)
     ]
 
 
-def _find_in_order(analyser: Analyser, pairs: Sequence[AnalysisPair]) -> list[ConflictCheck]:
-    matches = [
-        (number, match)
-        for number, (a, b) in enumerate(pairs)
-        if a.identity != b.identity
-        for match in match_passages(analyser, a, b)
+def inquire(
+    judge: Judge | None, differences: Sequence[Difference], *, pinpoint: bool = True
+) -> list[Inquiry]:
+    """Without ``pinpoint``, the same conflicts are found, but no reading goes into their ranges."""
+    by_rule = _rule_conflicts(differences)
+    if judge is None:
+        return [
+            Inquiry(_check(difference, [c for own in found for c in own], judged=False), None)
+            for difference, found in zip(differences, by_rule, strict=True)
+        ]
+    answers = iter(judge.read([q for each in differences for q in each.all_questions]))
+    inquiries = []
+    for difference, found in zip(differences, by_rule, strict=True):
+        readings = list(islice(answers, len(difference.pairs)))
+        rest = next(answers) if difference.question_of_rest else None
+        inquiries.append(_weigh(judge if pinpoint else None, difference, found, readings, rest))
+    return inquiries
+
+
+def _rule_conflicts(differences: Sequence[Difference]) -> Iterator[list[list[TokenConflict]]]:
+    """For each difference, those of each of its pairs of sentences."""
+    passages = [(pair.a.passage, pair.b.passage) for each in differences for pair in each.pairs]
+    found: dict[int, list[TokenConflict]] = {}
+    for positions, grid in grids(passages):
+        for position, (a, b), own in zip(positions, grid.pairs, rule_conflicts(grid), strict=True):
+            found[position] = [conflict.shifted(a.start, b.start) for conflict in own]
+    in_order = map(found.__getitem__, range(len(passages)))
+    return (list(islice(in_order, len(each.pairs))) for each in differences)
+
+
+def _check(difference: Difference, found: list[TokenConflict], *, judged: bool) -> ConflictCheck:
+    pairs = difference.pairs
+    if pairs and any(text.foreign for text in difference.texts):
+        return ConflictCheck.of(found, KINDS)
+    unchecked = [kind for pair in pairs for kind in unchecked_kinds(pair.a.passage, pair.b.passage)]
+    return ConflictCheck.of(found, unchecked + [MEANING] * (bool(pairs) and not judged))
+
+
+def _is_sure(conflict: TokenConflict) -> bool:
+    return conflict.sure or conflict.kind == "number"
+
+
+def _overall(pairs: Sequence[SentencePair], readings: Sequence[Reading]) -> Reading:
+    """A text follows from the other if each of its unshared sentences follows from its partner."""
+    parts = [
+        read._replace(forth=read.forth if pair.for_b else 1, back=read.back if pair.for_a else 1)
+        for pair, read in zip(pairs, readings, strict=True)
     ]
-    conflicts: list[list[TokenConflict]] = [[] for _ in pairs]
-    unchecked: list[list[str]] = [[] for _ in pairs]
-    for positions, grid in grids([(match.a, match.b) for _, match in matches]):
-        for position, found in zip(positions, rule_conflicts(grid), strict=True):
-            number, (a, b, _) = matches[position]
-            conflicts[number] += [conflict.shifted(a.start, b.start) for conflict in found]
-            unchecked[number] += unchecked_kinds(a, b)
-    return list(map(ConflictCheck.of, conflicts, unchecked))
+    return join_readings(parts or [EQUAL])
+
+
+def _at_odds(pair: SentencePair, excerpts: Excerpts, reading: Reading) -> bool:
+    """Whether two sentences disagree about one thing, and are not about two."""
+    if reading.agreement >= LIKELY or not all(excerpts.strings):
+        return False
+    contradiction = reading.contradiction * (reading.score >= SAME_TOPIC_SCORE)
+    if not (pair.for_a and pair.for_b):
+        return contradiction >= _CONFIDENT
+    return contradiction >= LIKELY or reading.score >= _ALIKE_SCORE or excerpts.in_common >= _MOSTLY
+
+
+def _least_supported(difference: Difference, readings: Sequence[Reading]) -> Excerpts:
+    read = list(zip(difference.pairs, readings, strict=True))
+    a = min((each for each in read if each[0].for_a), key=lambda each: each[1].back)[0].a
+    b = min((each for each in read if each[0].for_b), key=lambda each: each[1].forth)[0].b
+    return Excerpts(a.tokens, b.tokens)
+
+
+def _weigh(
+    judge: Judge | None,
+    difference: Difference,
+    by_rule: list[list[TokenConflict]],
+    readings: list[Reading],
+    rest: Reading | None,
+) -> Inquiry:
+    overall = rest or _overall(difference.pairs, readings)
+    if difference.pairs and any(text.foreign for text in difference.texts):
+        found = [conflict for own in by_rule for conflict in own]
+        return Inquiry(_check(difference, found, judged=False), overall.doubted(_DOUBT))
+    found, contradiction = [], 0.0
+    for pair, excerpts, own, reading in zip(
+        difference.pairs, difference.excerpts, by_rule, readings, strict=True
+    ):
+        if max(reading.same, overall.same) >= _CONFIDENT:
+            found += [conflict for conflict in own if _is_sure(conflict)]
+        elif own or _at_odds(pair, excerpts, reading):
+            found += own or meaning_conflicts(judge, excerpts)
+            contradiction = max(contradiction, reading.contradiction)
+    # In a shared frame, whatever differs stands in one place, however unrelated it is.
+    framed = difference.only_a and difference.only_b and difference.shared_share >= _MOSTLY
+    if framed and not found and overall.agreement < LIKELY:
+        found = meaning_conflicts(None, _least_supported(difference, readings))
+    if found:
+        sure = any(map(_is_sure, found))
+        overall = overall.doubted(0 if sure else _DOUBT)
+    # Only sentences that are at odds can contradict: to the judge, unrelated ones often do.
+    overall = overall._replace(contradicts=contradiction, contradicted=contradiction)
+    return Inquiry(_check(difference, found, judged=True), overall)

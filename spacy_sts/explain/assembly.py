@@ -1,14 +1,14 @@
 """From the passages of two texts to one outline, in which no token is claimed twice."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from spacy_sts.compare.passages import PassageMatch
 from spacy_sts.conflicts.conflict import ConflictCheck, TokenConflict
 from spacy_sts.explain.comparison import Comparison, compare
-from spacy_sts.explain.outline import Link, Outline
+from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline, overlap
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
@@ -103,6 +103,17 @@ def passages_of(matches: Sequence[PassageMatch]) -> tuple[list[Passage], list[Pa
     return list(dict.fromkeys(firsts)), list(dict.fromkeys(seconds))
 
 
+def _undisputed(links: Sequence[Link], check: ConflictCheck) -> Iterator[Link]:
+    """No link calls the two sides of a conflict equivalent, whichever passages they are in."""
+    opposed: dict[int, list[Range]] = {}
+    for conflict in check.conflicts:
+        for token in range(*conflict.a):
+            opposed.setdefault(token, []).append(conflict.b)
+    for link in links:
+        disputed = any(overlap(link.b, b) for i in range(*link.a) for b in opposed.get(i, ()))
+        yield link._replace(relation=SIMILAR) if disputed and link.relation == EQUIVALENT else link
+
+
 def _outline(
     aligner: Aligner,
     matches: Sequence[PassageMatch],
@@ -113,7 +124,7 @@ def _outline(
     weighed, in_a, in_b = _settle(parts)
     first, second = passages_of(matches)
     return Outline(
-        [each.link for each in weighed],
+        list(_undisputed([each.link for each in weighed], check)),
         aligner.phrases(
             [chunk for chunk in all_chunks(first, chunks) if in_a.isdisjoint(range(*chunk))]
         ),

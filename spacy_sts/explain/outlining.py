@@ -7,14 +7,14 @@ from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.conflicts.conflict import ConflictCheck
-from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.explain.assembly import Aligner, outline_pairs
 from spacy_sts.explain.equal_texts import outline_equal_texts
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.shipped import BASE_ENCODER, shipped_aligner
 from spacy_sts.explain.word_links import WordAligner
 from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.model.model import Model, extractor_of, score_analyses
+from spacy_sts.model.model import Model, extractor_of
+from spacy_sts.model.verdicts import TokenVerdict, judge_analyses
 from spacy_sts.text.analysis import AnalysisPair, canonical
 from spacy_sts.text.passage import DSSM, Passage
 from spacy_sts.text.spacing import ReadTokens
@@ -63,10 +63,19 @@ def outline_texts(
     return outlines
 
 
-def score_and_outline(model: Model, texts: Sequence[TextPair]) -> list[tuple[float, Outline]]:
-    extractor = extractor_of(model)
-    analyses = extractor.analyser.analyse([text for pair in texts for text in pair])
-    pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
-    scores = score_analyses(model, pairs).tolist()
-    checks = find_conflicts(extractor.analyser, pairs)
-    return list(zip(scores, outline_texts(extractor, texts, pairs, checks), strict=True))
+def _analysed(model: Model, texts: Sequence[TextPair]) -> list[AnalysisPair]:
+    analyses = extractor_of(model).analyser.analyse([text for pair in texts for text in pair])
+    return list(zip(analyses[::2], analyses[1::2], strict=True))
+
+
+def judge_texts(model: Model, texts: Sequence[TextPair]) -> list[TokenVerdict]:
+    return judge_analyses(model, _analysed(model, texts))
+
+
+def judge_and_outline(
+    model: Model, texts: Sequence[TextPair]
+) -> list[tuple[TokenVerdict, Outline]]:
+    pairs = _analysed(model, texts)
+    verdicts = judge_analyses(model, pairs)
+    outlines = outline_texts(extractor_of(model), texts, pairs, [each.check for each in verdicts])
+    return list(zip(verdicts, outlines, strict=True))

@@ -8,6 +8,7 @@ from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.explain.display import Displayed
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.phrase_alignment import SpanPair
+from spacy_sts.model.verdicts import DIFFERENT, TokenVerdict
 from spacy_sts.support.results import Result
 from spacy_sts.text.spacing import ReadTokens
 
@@ -23,11 +24,31 @@ class ExplainedPair(SpanPair):
 
 @dataclass(frozen=True)
 class Conflict(Result):
-    """Two parts that disagree, by ``negation``, ``number``, ``antonym``, ``role`` or ``name``."""
+    """Two parts that disagree: by ``negation``, ``number``, ``antonym``, ``role`` or ``name``,
+    which rules find, or in ``meaning``, which the judge does."""
 
     kind: str
     a: Span
     b: Span
+
+
+@dataclass(frozen=True)
+class Verdict(Result):
+    """How two texts stand to each other.
+
+    Attributes:
+        label: ``same``, ``a_says_more``, ``b_says_more``, ``contradicts`` or ``different``.
+        same: The chance, from 0 to 1, that either text can stand for the other.
+        score: That of ``similarity_sts``, from 0 to 5.
+        conflicts: Where the texts disagree.
+        unchecked: The kinds of conflict that could not be looked for.
+    """
+
+    label: str
+    same: float
+    score: float
+    conflicts: list[Conflict]
+    unchecked: list[str]
 
 
 @dataclass(frozen=True)
@@ -45,6 +66,7 @@ class Explanation(Displayed, Result):
         coverage_b: The share of the second that the first one covers.
         conflicts: Where the texts disagree.
         unchecked: The kinds of conflict that could not be looked for.
+        verdict: The label of ``sts_verdict``.
     """
 
     a: Span
@@ -57,6 +79,7 @@ class Explanation(Displayed, Result):
     coverage_b: float
     conflicts: list[Conflict]
     unchecked: list[str]
+    verdict: str = DIFFERENT
 
 
 def to_conflicts(a: Doc | Span, b: Doc | Span, check: ConflictCheck) -> list[Conflict]:
@@ -64,12 +87,20 @@ def to_conflicts(a: Doc | Span, b: Doc | Span, check: ConflictCheck) -> list[Con
     return [Conflict(found.kind, in_a(found.a), in_b(found.b)) for found in check.conflicts]
 
 
-def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline) -> Explanation:
+def to_verdict(a: Doc | Span, b: Doc | Span, found: TokenVerdict) -> Verdict:
+    label, same, score, check = found
+    return Verdict(label, same, score, to_conflicts(a, b, check), list(check.unchecked))
+
+
+def to_explanation(
+    a: Doc | Span, b: Doc | Span, found: tuple[TokenVerdict, Outline]
+) -> Explanation:
+    verdict, outline = found
     in_a, in_b = ReadTokens(a).span, ReadTokens(b).span
     return Explanation(
         a=a[:],
         b=b[:],
-        score=score,
+        score=verdict.score,
         pairs=[
             ExplainedPair(in_a(link.a), in_b(link.b), link.score, link.relation)
             for link in sorted(outline.links)
@@ -80,4 +111,5 @@ def to_explanation(a: Doc | Span, b: Doc | Span, score: float, outline: Outline)
         coverage_b=outline.coverage_b,
         conflicts=to_conflicts(a, b, outline.check),
         unchecked=list(outline.check.unchecked),
+        verdict=verdict.label,
     )

@@ -14,21 +14,40 @@ from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.encoders.sources import EncoderSource, find_encoder
 from spacy_sts.errors import InputError
 from spacy_sts.features.conflicts import CONFLICT_NAMES, DIGITS_NAME
+from spacy_sts.features.judge import JUDGE_NAMES, judge_features
 from spacy_sts.features.matcher import MATCHER_NAMES
-from spacy_sts.features.sets import ENGLISH, SENT2VEC, Family, Network, families_of, feature_names
-from spacy_sts.support.arrays import DATA, Floats, read_arrays
+from spacy_sts.features.sets import (
+    ENGLISH,
+    JUDGE,
+    SENT2VEC,
+    Family,
+    Judged,
+    Network,
+    families_of,
+    feature_names,
+)
+from spacy_sts.judge.network import JUDGE_FILES, Judge, shipped_judge
+from spacy_sts.support.arrays import DATA, LEARNED, Floats, read_arrays
 from spacy_sts.support.runtime import OnnxModel
 from spacy_sts.support.storage import checksum
 from spacy_sts.text.analysis import Analyser, AnalysisPair
 from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.preprocessing import Preprocessing
 
-LEARNED = DATA / "learned"
-_LEARNED_FILES = {SENT2VEC: "sent2vec.npz", **{name: f"{name}.onnx" for name in MATCHER_NAMES}}
+_SENT2VEC_FILE = "sent2vec.npz"
+_LEARNED_FILES = {
+    SENT2VEC: (_SENT2VEC_FILE,),
+    JUDGE: JUDGE_FILES,
+    **{name: (f"{name}.onnx",) for name in MATCHER_NAMES},
+}
 
 
 def _needs(names: Sequence[str]) -> set[str]:
     return {need for family in families_of(names) for need in family.needs}
+
+
+def _learned_files(needs: set[str]) -> list[str]:
+    return [file for need, files in _LEARNED_FILES.items() if need in needs for file in files]
 
 
 def _default_encoder(*, english: bool) -> EncoderSource:
@@ -48,21 +67,20 @@ class FeatureExtractor:
         self.device = device
         needs = _needs(self.names)
         self.english = ENGLISH in needs
-        own = [file for need, file in _LEARNED_FILES.items() if need in needs]
-        own += self.encoder.own_files() if self.encoder else []
+        self.judged = JUDGE in needs
+        own = [*_learned_files(needs), *(self.encoder.own_files() if self.encoder else [])]
         self.files = {name: files[name] for name in own}
         families = families_of(self.names)
-        self._steps = [self._step(family) for family in families]
+        self._steps = [self._step(each) for each in families if not isinstance(each, Judged)]
         computed = [name for family in families for name in family.names]
         self._columns = [computed.index(name) for name in self.names]
-        self._is_conflict = np.array(
-            [name in (*CONFLICT_NAMES, DIGITS_NAME) for name in self.names]
-        )
+        of_passages = [name for name in computed if name not in JUDGE_NAMES]
+        self._is_conflict = np.isin(of_passages, (*CONFLICT_NAMES, DIGITS_NAME))
 
     def _step(self, family: Family | Network) -> Callable[[Grid], Floats]:
         if isinstance(family, Family):
             return family.compute
-        network = OnnxModel(self.files[_LEARNED_FILES[family.names[0]]], threaded=True)
+        network = OnnxModel(self.files[f"{family.names[0]}.onnx"], threaded=True)
         return lambda grid: network.run(family.inputs(grid))
 
     @classmethod
@@ -80,11 +98,7 @@ class FeatureExtractor:
             # That matcher reads the vectors of base's own encoder, and no other's.
             names = feature_names(["matcher_lite" if n == "matcher_base" else n for n in names])
         needs = _needs(names)
-        files = {
-            file: (LEARNED / file).read_bytes()
-            for need, file in _LEARNED_FILES.items()
-            if need in needs
-        }
+        files = {file: (LEARNED / file).read_bytes() for file in _learned_files(needs)}
         source = None
         if encoder is not None:
             if ENCODER not in needs:
@@ -110,7 +124,7 @@ class FeatureExtractor:
 
     @cached_property
     def analyser(self) -> Analyser:
-        weights = self.files.get(_LEARNED_FILES[SENT2VEC])
+        weights = self.files.get(_SENT2VEC_FILE)
         return Analyser(
             self.preprocessing,
             english=self.english,
@@ -118,8 +132,23 @@ class FeatureExtractor:
             encoder=self.encoder.open(self.files, self.device) if self.encoder else None,
         )
 
-    def compute(self, pairs: Sequence[AnalysisPair]) -> Floats:
-        """A row a pair, in the order given. A long text's row is pooled over its sentences."""
+    @cached_property
+    def judge(self) -> Judge | None:
+        """An English model that holds no judge gets its verdicts from this release's."""
+        return Judge(self.files) if self.judged else shipped_judge() if self.english else None
+
+    def compute(self, pairs: Sequence[AnalysisPair], *, with_judge: bool = True) -> Floats:
+        """A row a pair, in the order given. Without the judge, its features are left at 0."""
+        if self.judged and with_judge and self.judge:
+            with judge_features(self.analyser, self.judge, pairs) as judged:
+                return np.hstack([self._pooled_rows(pairs), judged()])[:, self._columns]
+        blank = np.zeros((len(pairs), len(JUDGE_NAMES)))
+        return np.hstack([self._pooled_rows(pairs), blank])[:, self._columns]
+
+    def _pooled_rows(self, pairs: Sequence[AnalysisPair]) -> Floats:
+        """A long text's row is pooled over its sentences."""
+        if not self._steps:
+            return np.zeros((len(pairs), 0))
         matches = [match_passages(self.analyser, a, b) for a, b in pairs]
         rows = self._passage_rows([match[:2] for found in matches for match in found])
         if len(rows) == len(pairs):
@@ -131,10 +160,9 @@ class FeatureExtractor:
         return np.where(self._is_conflict, np.maximum.reduceat(rows, starts), means)
 
     def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
-        rows = np.empty((len(pairs), len(self.names)))
+        rows = np.empty((len(pairs), len(self._is_conflict)))
         for positions, grid in grids(pairs):
-            columns = np.column_stack([step(grid) for step in self._steps])
-            rows[positions] = columns[:, self._columns]
+            rows[positions] = np.column_stack([step(grid) for step in self._steps])
         # Padding changes the order of sums, and with it the last digits.
         return rows.round(9)
 

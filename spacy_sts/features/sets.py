@@ -11,11 +11,12 @@ from functools import partial
 from spacy_sts.compare.grid import Grid
 from spacy_sts.errors import InputError
 from spacy_sts.features import conflicts, coverage, grams, groups, knowledge, lexical
+from spacy_sts.features.judge import JUDGE_NAMES
 from spacy_sts.features.matcher import MATCHER_NAMES, matcher_inputs
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
-ENGLISH, SENT2VEC = "english", "sent2vec"
+ENGLISH, SENT2VEC, JUDGE = "english", "sent2vec", "judge"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Network:
 
     names: tuple[str]
     inputs: Callable[[Grid], Mapping[str, Floats]]
+    needs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Judged:
+    """The features that the judge gives to two whole texts, where the others read passages."""
+
+    names: tuple[str, ...]
     needs: tuple[str, ...]
 
 
@@ -103,24 +112,32 @@ _CONTEXTUAL = (
 _DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_chance)
 _MATCHERS = tuple(map(_matcher, MATCHER_NAMES))
 
-FAMILIES: tuple[Family | Network, ...] = (
+_JUDGED = Judged(JUDGE_NAMES, (*_LITE, JUDGE))
+
+FAMILIES: tuple[Family | Network | Judged, ...] = (
     *_PAPER,
     *_ALIGNED,
     *_ENCODED,
     *_CONTEXTUAL,
     _DIGITS,
     *_MATCHERS,
+    _JUDGED,
 )
 
 
-def _names(*families: Family | Network) -> tuple[str, ...]:
+def _names(*families: Family | Network | Judged) -> tuple[str, ...]:
     return tuple(name for family in families for name in family.names)
 
 
+_LITE_SET = (*_names(*_PAPER, *_ALIGNED), "matcher_lite")
+_BASE_SET = (*_names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL), "matcher_base")
+
 FEATURE_SETS: Mapping[str, tuple[str, ...]] = {
     "paper": _names(*_PAPER),
-    "lite": (*_names(*_PAPER, *_ALIGNED), "matcher_lite"),
-    "base": (*_names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL), "matcher_base"),
+    "lite": _LITE_SET,
+    "core": _LITE_SET + JUDGE_NAMES,
+    "base": _BASE_SET,
+    "base+judge": _BASE_SET + JUDGE_NAMES,
     "multilingual": _names(_CHARACTERS, _WORDS, *_ENCODED, _DIGITS),
 }
 
@@ -144,5 +161,5 @@ def feature_names(features: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(features))
 
 
-def families_of(names: Sequence[str]) -> list[Family | Network]:
+def families_of(names: Sequence[str]) -> list[Family | Network | Judged]:
     return [family for family in FAMILIES if not set(names).isdisjoint(family.names)]

@@ -13,7 +13,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_sts.conflicts.conflict import KINDS, ConflictCheck
-from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.explain.results import Conflict, to_conflicts
 from spacy_sts.index import inputs
@@ -24,6 +23,7 @@ from spacy_sts.index.records import doc_of, identity_key, make_records
 from spacy_sts.index.store import Store
 from spacy_sts.index.veto import DuplicateTest, check_veto
 from spacy_sts.model.model import score_analyses
+from spacy_sts.model.verdicts import judge_analyses
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
@@ -194,7 +194,7 @@ class Index:
     def _checks(self, query: Analysis, rows: Iterable[int]) -> dict[int, ConflictCheck]:
         checks: dict[int, ConflictCheck] = {}
         for chosen, stored in self._compared(rows):
-            found = find_conflicts(self._analyser, [(query, each) for each in stored])
+            found = [v.check for v in judge_analyses(self._model, [(query, s) for s in stored])]
             checks.update(zip(chosen, found, strict=True))
         return checks
 

@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
 from spacy_sts.index.grouping import Decision
 from spacy_sts.index.store import Store
-from spacy_sts.model.model import Model, extractor_of, score_analyses
+from spacy_sts.model.model import Model, score_analyses
+from spacy_sts.model.verdicts import judge_analyses
 
 
 def check_veto(veto: Iterable[str]) -> frozenset[str]:
@@ -41,8 +41,9 @@ class DuplicateTest:
         scores = score_analyses(self._model, pairs).tolist()
         accepted = [score >= self._min_score for score in scores]
         doubtful = [i for i, reached in enumerate(accepted) if reached and self._veto]
-        checks = find_conflicts(extractor_of(self._model).analyser, [pairs[i] for i in doubtful])
-        for i, (conflicts, unchecked) in zip(doubtful, checks, strict=True):
+        chosen = [pairs[i] for i in doubtful], [scores[i] for i in doubtful]
+        for i, verdict in zip(doubtful, judge_analyses(self._model, *chosen), strict=True):
+            conflicts, unchecked = verdict.check
             accepted[i] = not any(conflict.kind in self._veto for conflict in conflicts)
             self._unchecked.update(self._veto.intersection(unchecked))
         return list(map(Decision, scores, accepted))

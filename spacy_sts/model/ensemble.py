@@ -17,6 +17,8 @@ class Part(NamedTuple):
     columns: Sequence[int]
     """The positions of the features that it reads."""
     onnx: bytes
+    inner: "Ensemble | None" = None
+    """A regressor without the judge's features, whose score it reads before them."""
 
 
 class Ensemble:
@@ -29,17 +31,25 @@ class Ensemble:
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ensemble":
-        parts = [Part(p["weight"], p["columns"], files[p["file"]]) for p in settings["parts"]]
-        return cls(parts, settings["offset"])
+        def restored(part: Mapping[str, Any]) -> Part:
+            inner = cls.restore(part["inner"], files) if "inner" in part else None
+            return Part(part["weight"], part["columns"], files[part["file"]], inner)
 
-    def export(self) -> tuple[dict[str, Any], dict[str, bytes]]:
-        named = {f"regressor-{number}.onnx": part for number, part in enumerate(self._parts, 1)}
-        parts = [
-            {"file": name, "weight": part.weight, "columns": list(part.columns)}
-            for name, part in named.items()
-        ]
-        files = {name: part.onnx for name, part in named.items()}
-        return {"offset": self._offset, "parts": parts}, files
+        return cls(list(map(restored, settings["parts"])), settings["offset"])
+
+    def export(self, files: dict[str, bytes]) -> dict[str, Any]:
+        """The settings. Each part's file is added to ``files``."""
+        parts = []
+        for part in self._parts:
+            inner = {"inner": part.inner.export(files)} if part.inner else {}
+            name = f"regressor-{len(files) + 1}.onnx"
+            files[name] = part.onnx
+            parts.append({"file": name, "weight": part.weight, "columns": [*part.columns], **inner})
+        return {"offset": self._offset, "parts": parts}
+
+    @property
+    def inner(self) -> "Ensemble | None":
+        return next((part.inner for part in self._parts if part.inner), None)
 
     def extended(self, slope: float, offset: float, added: Sequence[Part]) -> "Ensemble":
         """``slope`` times this one, plus ``offset``, plus the added parts."""
@@ -50,9 +60,11 @@ class Ensemble:
         blocks = np.array_split(rows.astype(np.float32), len(rows) // _BLOCK_ROWS + 1)
         return np.concatenate([self._predict(block) for block in blocks])
 
-    def _predict(self, inputs: Floats) -> Floats:
-        total = np.full(len(inputs), self._offset)
+    def _predict(self, rows: Floats) -> Floats:
+        total = np.full(len(rows), self._offset)
         for part, model in zip(self._parts, self._models, strict=True):
-            predicted = model.run({"features": inputs.take(part.columns, axis=1)})
-            total += part.weight * predicted.ravel().astype(float)
+            inputs = rows.take(part.columns, axis=1)
+            if part.inner:
+                inputs = np.insert(inputs, 0, part.inner._predict(rows), axis=1)
+            total += part.weight * model.run({"features": inputs}).ravel().astype(float)
         return total

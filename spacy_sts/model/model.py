@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
-from spacy_sts.features.extractor import LEARNED, FeatureExtractor
+from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
-from spacy_sts.support.arrays import DATA, Floats
+from spacy_sts.support.arrays import DATA, LEARNED, Floats
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum
 from spacy_sts.text.analysis import AnalysisPair, canonical
 
 MODEL_FORMAT = FolderFormat("model", version=1)
-SHIPPED_MODELS = ("lite", "base", "multilingual")
+SHIPPED_MODELS = ("core", "lite", "base", "multilingual")
+DEFAULT_MODEL = "core"
+SHARED_FOLDERS = LEARNED, DATA / "models" / "lite"
+"""The wheel holds once what shipped models share: the learned files, and lite's regressor."""
 
 
 def fixed_score(pair: AnalysisPair) -> float:
@@ -89,13 +92,23 @@ def score_analyses(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:
     return final_scores(model._ensemble.predict(rows), np.array(list(map(fixed_score, pairs))))
 
 
+def estimate_scores(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:
+    """Scores without the judge's cost, where the model has a regressor that does without it."""
+    quick = model._ensemble.inner
+    if not (pairs and quick):
+        return score_analyses(model, pairs)
+    rows = model._extractor.compute([canonical(pair) for pair in pairs], with_judge=False)
+    return final_scores(quick.predict(rows), np.array(list(map(fixed_score, pairs))))
+
+
 def assemble(
     extractor: FeatureExtractor,
     ensemble: Ensemble,
     validation: Validation,
     training: Mapping[str, Any],
 ) -> Model:
-    regressor, files = ensemble.export()
+    files: dict[str, bytes] = {}
+    regressor = ensemble.export(files)
     # An undefined correlation is stored as null, since JSON has no NaN.
     figures = json.loads(json.dumps(asdict(validation)), parse_constant=lambda _: None)
     fields = {"regressor": regressor, "training": training, "validation": figures}
@@ -109,8 +122,7 @@ def open_model(model: str | PathLike | Model, device: str | None = None) -> Mode
         moved = device not in (None, model._extractor.device)
         return Model(model._content, repr(model), device) if moved else model
     if model in SHIPPED_MODELS:
-        # The shipped models share their learned files, which the wheel holds once.
-        content = MODEL_FORMAT.read(DATA / "models" / str(model), shared=LEARNED)
+        content = MODEL_FORMAT.read(DATA / "models" / str(model), shared=SHARED_FOLDERS)
         return Model(content, str(model), device)
     if not isinstance(model, str | Path):
         raise InputTypeError(f"A model is a name, a folder or a Model, not {type(model).__name__}.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from spacy_sts.errors import InputError
+from spacy_sts.features.judge import JUDGE_SCORE
 from spacy_sts.features.matcher import MATCHER_NAMES
 from spacy_sts.support.arrays import Floats
 
@@ -96,6 +97,8 @@ def members(name: str, features: Sequence[str], *, adapting: bool) -> list[tuple
     # would trust it too far. It is averaged in instead, unless a base has done so already.
     learned = [i for i, feature in enumerate(features) if feature in MATCHER_NAMES and not adapting]
     others = [i for i in range(len(features)) if i not in learned]
+    # Beside the judge's score, a few hundred labels are best spent on one line through the two.
+    learned += [i for i, feature in enumerate(features) if feature == JUDGE_SCORE and not adapting]
     chosen = [("boosting", others), ("svr", others), ("linear", learned)]
     return [member for member in chosen if member[1]]
 

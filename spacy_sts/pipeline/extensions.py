@@ -11,10 +11,11 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.errors import ModelError, StsError
-from spacy_sts.explain.outlining import score_and_outline
+from spacy_sts.explain.outlining import judge_and_outline
 from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
-from spacy_sts.explain.results import Explanation, to_explanation
+from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
 from spacy_sts.model.model import score_analyses
+from spacy_sts.model.verdicts import judge_analyses
 from spacy_sts.pipeline.components import (
     LIVE_COMPONENTS,
     MODEL_KEY,
@@ -112,10 +113,14 @@ def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment
     return alignment
 
 
+def sts_verdict(text: Doc | Span, other: Text) -> Verdict:
+    component, other, analyses = _compare(text, other, StsComponent)
+    return to_verdict(text, other, judge_analyses(component.sts_model, [analyses])[0])
+
+
 def sts_explain(text: Doc | Span, other: Text) -> Explanation:
     component, other, _ = _compare(text, other, StsComponent)
-    [found] = score_and_outline(component.sts_model, [(text, other)])
-    return to_explanation(text, other, *found)
+    return to_explanation(text, other, judge_and_outline(component.sts_model, [(text, other)])[0])
 
 
 def _store(
@@ -134,5 +139,5 @@ def _store(
 def register_extensions() -> None:
     for kind in (Doc, Span):
         kind.set_extension("sts_vector", getter=sts_vector, force=True)
-        for method in (similarity_sts, sts_features, sts_align, sts_explain):
+        for method in (similarity_sts, sts_features, sts_align, sts_verdict, sts_explain):
             kind.set_extension(method.__name__, method=method, force=True)

@@ -4,6 +4,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_sts.encoders.sources import registry
+from spacy_sts.model.model import DEFAULT_MODEL
 from spacy_sts.pipeline.components import FeaturesComponent, PhrasesComponent, StsComponent
 from spacy_sts.pipeline.extensions import register_extensions
 from spacy_sts.pipeline.spacing import SpacingComponent
@@ -36,13 +37,14 @@ def make_sts_features(
 
 @Language.factory(
     "sts",
-    default_config={"model": "lite", "device": None},
+    default_config={"model": DEFAULT_MODEL, "device": None},
     assigns=[
         "doc.spans",
         "doc._.sts_vector",
         "doc._.sts_features",
         "doc._.sts_align",
         "doc._.similarity_sts",
+        "doc._.sts_verdict",
         "doc._.sts_explain",
     ],
     requires=["token.tag"],

@@ -34,6 +34,7 @@ _Draft = tuple[int, Annotation, Words]
 class Analysis:
     """A cache, never a stored format."""
 
+    annotation: Annotation
     text: str
     identity: str
     """The text after NFC, case folding and collapsing white space."""
@@ -42,6 +43,8 @@ class Analysis:
     sentences: tuple[Passage, ...] | None
     """For a short text, ``None`` until ``Analyser.sentences`` is asked."""
     vector: NDArray[np.float32]
+    foreign: bool = False
+    """Whether an English model was given a text that is plainly in another language."""
 
     @property
     def passages(self) -> Sequence[Passage]:
@@ -67,13 +70,14 @@ def direction(vector: Floats, passages: Sequence[Passage]) -> NDArray[np.int8]:
     return quantise(vector)
 
 
-def _analysis(text: str, passages: Sequence[Passage], *, long: bool) -> Analysis:
+def _analysis(annotation: Annotation, passages: Sequence[Passage], *, long: bool) -> Analysis:
+    text = annotation.text
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
     identity = " ".join(folded.split())
     if not long:
-        return Analysis(text, identity, passages[0], None, sentence_vector(passages[0]))
+        return Analysis(annotation, text, identity, passages[0], None, sentence_vector(passages[0]))
     total = np.sum([sentence_vector(part) * len(part.words) for part in passages], axis=0)
-    return Analysis(text, identity, None, tuple(passages), unit(total))
+    return Analysis(annotation, text, identity, None, tuple(passages), unit(total))
 
 
 AnalysisPair = tuple[Analysis, Analysis]
@@ -124,7 +128,7 @@ class Analyser:
         return [found[key] for key in keys]
 
     def sentences(self, analysis: Analysis) -> tuple[Passage, ...]:
-        """At least one passage. A short text needs them only to be compared with a long one."""
+        """At least one passage. A short text's are made when first asked for."""
         if analysis.sentences is None and (whole := analysis.whole) is not None:
             drafts = self._sentence_drafts(whole.annotation, whole.words)
             analysis.sentences = tuple(self._passages(drafts)) if len(drafts) > 1 else (whole,)
@@ -164,9 +168,9 @@ class Analyser:
             words, first = self._words(annotation), len(drafts)
             long = len(words) > MAX_WORDS
             drafts += self._sentence_drafts(annotation, words) if long else [(0, annotation, words)]
-            extents.append((annotation.text, first, len(drafts), long))
+            extents.append((annotation, first, len(drafts), long))
         passages = self._passages(drafts, encoded)
-        return [_analysis(text, passages[i:j], long=long) for text, i, j, long in extents]
+        return [_analysis(whole, passages[i:j], long=long) for whole, i, j, long in extents]
 
     def _passages(
         self, drafts: list[_Draft], encoded: list[Embedding] | None = None

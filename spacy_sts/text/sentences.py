@@ -14,6 +14,10 @@ _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+|\s*\n\s*\n\s*")
 _SENTENCE_IN_TOKEN = re.compile(f"[^。！？]{{1,{MAX_WORDS - 1}}}[。！？]?")
 
 
+def has_inner_stop(annotation: Annotation) -> bool:
+    return any(map(_ENDS_SENTENCE.fullmatch, annotation.texts[:-1]))
+
+
 def _starts(annotation: Annotation) -> list[int]:
     """The host's sentence starts or, if it sets none, the tokens after a closing mark."""
     by_rule = (i for i, text in enumerate(annotation.texts, 1) if _ENDS_SENTENCE.fullmatch(text))

@@ -61,7 +61,8 @@ def parse(examples: Sequence[Example]) -> list[Case]:
     docs = list(open_pipeline(None, english=True).pipe(sentence.text for sentence in sentences))
     analyser = FeatureExtractor.create("base").analyser
     analyses = analyser.analyse(docs)
-    checks = find_conflicts(analyser, list(zip(analyses[::2], analyses[1::2], strict=True)))
+    pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
+    checks = [found.check for found in find_conflicts(analyser, None, pairs)]
     parsed = [
         Parsed(gold, doc, analysis.whole, _gold_tokens(gold, doc))
         if analysis.whole and analysis.whole.words

@@ -12,9 +12,10 @@ from torch import Tensor
 from spacy_sts.api.batches import analyse_pairs, checked
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.compare.grid import Grid
-from spacy_sts.features.extractor import LEARNED, FeatureExtractor
+from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.matcher import matcher_inputs
 from spacy_sts.model.metrics import pearson
+from spacy_sts.support.arrays import LEARNED
 from spacy_sts.text.passage import DSSM, ENCODER
 from spacy_sts.text.processing import TextAnalyser
 from training.build.matcher_network import Matcher

@@ -15,12 +15,12 @@ from training.data import splits
 
 
 def conflict_kinds(nlp: Language, pairs: Sequence[tuple[str, str]]) -> list[set[str]]:
-    """The kinds of conflict in each pair of texts, as ``lite`` finds them."""
+    """The kinds of conflict in each pair of texts, as the rules alone find them."""
     docs = list(nlp.pipe(text for pair in pairs for text in pair))
     analyser = FeatureExtractor.create("lite").analyser
     analyses = analyser.analyse(docs)
-    checks = find_conflicts(analyser, list(zip(analyses[::2], analyses[1::2], strict=True)))
-    return [{conflict.kind for conflict in check.conflicts} for check in checks]
+    found = find_conflicts(analyser, None, list(zip(analyses[::2], analyses[1::2], strict=True)))
+    return [{conflict.kind for conflict in each.check.conflicts} for each in found]
 
 
 def rates(nlp: Language, probes: Sequence[dict[str, str]]) -> dict[str, tuple[int, float, float]]:

@@ -10,7 +10,7 @@ checks, and released features depend on them.
 from itertools import compress
 
 from spacy_sts.compare.grid import Grid
-from spacy_sts.conflicts.conflict import KINDS, TokenConflict
+from spacy_sts.conflicts.conflict import RULE_KINDS, TokenConflict
 from spacy_sts.conflicts.rules.antonyms import (
     Opposition,
     antonym_conflict,
@@ -34,7 +34,7 @@ def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
     """The kinds that ``apply_rules`` cannot look for in these texts."""
     if not (a.english and b.english):
         digits = a.structure.numbers and b.structure.numbers
-        return tuple([kind for kind in KINDS if not (digits and kind == "number")])
+        return tuple([kind for kind in RULE_KINDS if not (digits and kind == "number")])
     return () if all(text.annotation.parsed or not text.words for text in (a, b)) else ("role",)
 
 

@@ -9,7 +9,7 @@ from spacy.tokens import Span
 
 from spacy_sts.explain.display import as_fragment, as_page
 from spacy_sts.explain.outline import converse
-from spacy_sts.explain.rendering.wording import SIGNS, in_words, meaning
+from spacy_sts.explain.rendering.wording import SIGNS, VERDICTS, in_words, meaning
 from spacy_sts.explain.results import Explanation
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(signs=SIGNS, marked_text=_marked_text)
+    environment.globals.update(signs=SIGNS, verdicts=VERDICTS, marked_text=_marked_text)
     environment.filters.update(meaning=meaning, in_words=in_words)
     return environment
 

@@ -45,7 +45,8 @@ def explanation_text(explanation: Explanation) -> str:
         for pair in explanation.pairs
     ]
     lines = [
-        f"{explanation.score:.2f} of 5: {meaning(explanation.score).lower()}",
+        f"{explanation.score:.2f} of 5: {meaning(explanation.score, explanation.verdict).lower()}",
+        f"Verdict: {in_words(explanation.verdict)}",
         *_section("Conflicts", conflicts),
         *_section("Matched", pairs),
         *_section("Only in A", [[_shown(span)] for span in explanation.unmatched_a]),

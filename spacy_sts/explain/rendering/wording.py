@@ -20,8 +20,19 @@ SIGNS = {
 }
 
 
-def meaning(score: float) -> str:
-    return _MEANINGS[int(score + 0.5)]
+VERDICTS = {
+    "same": "Same",
+    "a_says_more": "A says more",
+    "b_says_more": "B says more",
+    "contradicts": "Contradicts",
+    "different": "Different",
+}
+# A model without the judge can score a near copy high, and the words must not belie the verdict.
+_HIGHEST_MEANING = {"a_says_more": 4, "b_says_more": 4, "contradicts": 3, "different": 3}
+
+
+def meaning(score: float, verdict: str) -> str:
+    return _MEANINGS[min(int(score + 0.5), _HIGHEST_MEANING.get(verdict, 5))]
 
 
 def in_words(relation: str) -> str:

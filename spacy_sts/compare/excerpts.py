@@ -1,0 +1,101 @@
+"""Sentences, and the strings that the judge is given for them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from spacy_sts.compare.values import equal_values
+from spacy_sts.judge.network import StringPair
+from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.annotation import Range
+from spacy_sts.text.passage import Passage
+from spacy_sts.text.sentences import has_inner_stop
+
+# Of a longer shared beginning or end, this many tokens are read. More would drown the difference.
+_CONTEXT = 24
+
+
+class Token(NamedTuple):
+    place: Range
+    """In the whole text. The tokens of a respelt value all have the place of the whole value."""
+    text: str
+    space: int
+
+
+class Sentence(NamedTuple):
+    passage: Passage
+    tokens: list[Token]
+    """With the marks and emoji around it, which no passage holds."""
+
+
+def _tokens(text: Analysis, start: int, end: int | None) -> list[Token]:
+    own = zip(text.annotation.texts[start:end], text.annotation.spaces[start:end], strict=True)
+    return [Token((i, i + 1), *token) for i, token in enumerate(own, start)]
+
+
+def _is_reply(passage: Passage) -> bool:
+    """One word, such as "Yes.", means little without the sentence before it."""
+    return len(passage.words) == 1 and passage.words.forms[0].isalpha()
+
+
+def sentences_of(analyser: Analyser, text: Analysis) -> list[Sentence]:
+    """Every token is in one. A parser's break counts only in a text that has a stop inside."""
+    if text.whole and not has_inner_stop(text.annotation):
+        return [Sentence(text.whole, _tokens(text, 0, None))]
+    found = analyser.sentences(text)
+    later = [own for before, own in pairwise(found) if _is_reply(before) or not _is_reply(own)]
+    starts = [passage.start for passage in later]
+    extents = zip([found[0], *later], [0, *starts], [*starts, None], strict=True)
+    return [Sentence(passage, _tokens(text, start, end)) for passage, start, end in extents]
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    return " ".join("".join([token.text + " " * token.space for token in tokens]).split())
+
+
+def _shared_run(a: Sequence[Token], b: Sequence[Token]) -> int:
+    unequal = (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x.text != y.text)
+    return next(unequal, min(len(a), len(b)))
+
+
+def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Token]:
+    """The second's tokens, with each value as the first writes it: no network converts well."""
+    in_place = {token.place[0]: [token] for sentence in second for token in sentence.tokens}
+    for (ours, _), (theirs, _) in product(first, second):
+        texts, spaces = ours.annotation.texts, ours.annotation.spaces
+        for (start, end), (i, j) in equal_values(ours, theirs):
+            place = theirs.start + i, theirs.start + j
+            gaps = [*spaces[start : end - 1], theirs.annotation.spaces[j - 1]]
+            in_place.update({position: [] for position in range(*place)})
+            in_place[place[0]] = [
+                Token(place, *t) for t in zip(texts[start:end], gaps, strict=True)
+            ]
+    return [token for tokens in in_place.values() for token in tokens]
+
+
+class Excerpts(NamedTuple):
+    """Tokens of each text, as the judge reads them."""
+
+    a: list[Token]
+    b: list[Token]
+
+    @classmethod
+    def of(cls, first: Sequence[Sentence], second: Sequence[Sentence]) -> "Excerpts":
+        return cls([token for each in first for token in each.tokens], _respelt(first, second))
+
+    def trimmed(self) -> "Excerpts":
+        start = max(_shared_run(*self) - _CONTEXT, 0)
+        a, b = self.a[start:], self.b[start:]
+        end = max(_shared_run(a[_CONTEXT:][::-1], b[_CONTEXT:][::-1]) - _CONTEXT, 0)
+        return Excerpts(a[: len(a) - end], b[: len(b) - end])
+
+    @property
+    def strings(self) -> StringPair:
+        return spell(self.a), spell(self.b)
+
+    @property
+    def in_common(self) -> float:
+        """The share of both sides' words that the other side has too, in any order."""
+        a, b = (Counter(t.text.lower() for t in side if t.text not in ".,?!") for side in self)
+        return 2 * (a & b).total() / max(a.total() + b.total(), 1)
