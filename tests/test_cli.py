@@ -307,3 +307,23 @@ def test_a_pipeline_given_as_a_model_points_to_its_model(run, lite, tmp_path):
     status, _, err = run("score", *GUITAR, "--model", "saved")
     assert status == 1 and "spacy.load" in err
     assert run("score", *GUITAR, "--model", err.split()[-1].rstrip(".")) == run("score", *GUITAR)
+
+
+def test_keep_going_goes_past_a_refused_row(run, tmp_path):
+    rows = [("text_a", "text_b"), ('{"k":1},' * 300, "x"), GUITAR]
+    (tmp_path / "t.csv").write_text(to_csv(rows) + "Well, yes.,No.\n", newline="")
+    status, _, err = run("score", "--input", "t.csv")
+    assert status == 1 and "line 2" in err and "--keep-going" in err
+    status, out, err = run("score", "--input", "t.csv", "--keep-going")
+    minified, good, split = from_csv(out)
+    assert (status, minified["text_a"], minified["sts_score"]) == (0, rows[1][0], "")
+    assert "marks" in minified["sts_error"] and "quotes" in split["sts_error"]
+    assert float(good["sts_score"]) > 3 and not good["sts_error"]
+    assert "2 refused rows" in err and "scored 1 row." in err
+
+
+def test_score_writes_the_csv_that_a_european_excel_reads(run):
+    form = "--output-separator", ";", "--output-decimal", ",", "--output-bom"
+    lines = run("score", "--input", "pairs.csv", *form)[1].splitlines()
+    assert lines[0] == "\ufeffid;text_a;text_b;sts_score"
+    assert lines[1].split(";")[-1][1] == ","

@@ -1,6 +1,7 @@
 """Damaged models are refused, and a failed write loses nothing."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import spacy
 from samples import labelled_pairs
 
 import spacy_sts
+from spacy_sts.model.model import open_model
+from spacy_sts.support.storage import replacing_file
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +90,53 @@ lite.to_disk(sys.argv[1])
     assert done.returncode == status
     assert status < 0 or b"File too large" in done.stderr
     assert spacy_sts.Model.from_disk(folder).fingerprint == model.fingerprint
+
+
+def test_a_file_managers_litter_does_not_block_saving(model, folder):
+    for name in (".DS_Store", "._meta.json", "Thumbs.db"):
+        (folder / name).write_bytes(b"\0")
+    model.to_disk(folder)
+    assert spacy_sts.Model.from_disk(folder).fingerprint == model.fingerprint
+
+
+def killed(work, renames):
+    """Does the work in a child, which ends with no clean-up just before one of its renames."""
+    if (child := os.fork()) == 0:
+        left = iter(range(renames, -1, -1))
+        sys.addaudithook(lambda event, _: event == "os.rename" and not next(left) and os._exit(9))
+        try:
+            work()
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.parametrize("renames", [0, 1, 2])
+def test_a_killed_save_loses_no_model_and_is_cleared_by_the_next(model, folder, renames):
+    killed(lambda: model.to_disk(folder), renames)
+    assert folder.exists() == (renames != 1)
+    assert len(list(folder.parent.iterdir())) > 1
+    assert open_model(folder).fingerprint == model.fingerprint
+    model.to_disk(folder)
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_write_clears_a_killed_ones_file_but_not_a_running_ones(tmp_path):
+    target = tmp_path / "out[1].csv"
+
+    def write():
+        with replacing_file(target) as scratch:
+            scratch.write_text("other")
+
+    killed(write, 0)
+    (tmp_path / ".out[1].csv.mine.partial").touch()
+    with replacing_file(target) as running:
+        running.write_text("last")
+        write()
+    assert target.read_text() == "last"
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        ".out[1].csv.mine.partial",
+        "out[1].csv",
+    ]

@@ -1,7 +1,9 @@
 import csv
+import gzip
 import io
 import json
 import sys
+import zipfile
 
 import openpyxl
 import pytest
@@ -64,6 +66,9 @@ SAME_PAIRS = {
     "spreadsheet.tsv": delimited([NAMES, *PAIRS], "\t"),
     "all-quoted.txt": delimited([NAMES, *PAIRS], "\t", quoting=csv.QUOTE_ALL),
     "lines.jsonl": "\n".join(json.dumps(dict(zip(NAMES, p, strict=True))) for p in PAIRS),
+    "array.json": json.dumps([dict(zip(NAMES, p, strict=True)) for p in PAIRS], indent=2),
+    "lines.json": "\n".join(json.dumps(dict(zip(NAMES, p, strict=True))) for p in PAIRS),
+    "headerless-bom.tsv": "\ufeff" + delimited(PAIRS, "\t"),
     "book.XLSX": workbook(notes=[["Read me"]], pairs=[["Survey"], [], NAMES, *PAIRS]),
 }
 
@@ -149,6 +154,13 @@ def test_header_option_settles_short_words(saved):
         ('["x", "y"]\n', "t.jsonl", "line 1: expected one object"),
         ('{"a": ["x"], "b": "y"}\n', "t.jsonl", "line 1: expected a text"),
         ("a,b\n", "t.xlsx", r"is not an \.xlsx workbook"),
+        ('[{"a": "x", "b": "y"},\n{"a": ]', "t.json", "line 2: this is not JSON"),
+        ('[{"a": "x", "b": "y"}', "t.json", "line 1: this is not JSON"),
+        ('[{"a": "x", "b": "y"}][]', "t.json", "line 1: this is not JSON"),
+        ('[{"a": "x", "b": "y"}, 3]', "t.json", "item 2: expected an object"),
+        ("[]", "t.json", "is empty"),
+        ("a,b\n", "t.csv.gz", "is not a gzip file"),
+        (gzip.compress(b"a,b\nx,y\n", mtime=0)[:-6], "t.csv.gz", "or is damaged"),
         ("a,b\n", "t.xls", "save it as CSV"),
     ],
     ids=lambda value: str(value)[:20],
@@ -223,6 +235,13 @@ def test_rows_arrive_before_the_input_ends(monkeypatch):
         ("ID;Text\n007;Yes, no\n", "t.csv", {}, [("007", "Yes, no")]),
         ('text\n"Yes, no"\nUp; down\n', "t.csv", {}, [(1, "Yes, no"), (2, "Up; down")]),
         ("k\tq\nx\tWhy?\n", "t.txt", {"columns": "q,1"}, [("x", "Why?")]),
+        ("id\ttext\nx\tWhy?\n", "t.txt", {}, [("x", "Why?")]),
+        ("id,text\nx,Why?\n", "export", {}, [("x", "Why?")]),
+        ("7\tWhy?\n8\tHow?\n", "t.txt", {}, [(1, "Why?"), (2, "How?")]),
+        ("7\tWhy?\n", "t.txt", {"format": "lines"}, [(1, "7\tWhy?")]),
+        ("Question, please\nA\ttab\n", "t.txt", {}, [(1, "Question, please"), (2, "A\ttab")]),
+        ('[\n {"id": 4, "text": "Why?"}\n]', "t.json", {}, [("4", "Why?")]),
+        ('["Why?", "How?"]', "t.json", {}, [(1, "Why?"), (2, "How?")]),
         ('{"id": 4, "question": "Why?"}\n', "t.jsonl", {}, [("4", "Why?")]),
     ],
 )
@@ -234,3 +253,68 @@ def test_texts_with_ids(saved, content, name, options, expected):
 def test_ids_are_unique(saved, last, message):
     with pytest.raises(InputError, match=f"line 3: the id {message}"):
         read_texts(saved(f"id,text\n1,x\n{last},y\n"))
+
+
+def test_a_txt_file_of_pairs_is_not_taken_for_texts(saved):
+    with pytest.raises(InputError, match=r"'text_a', 'text_b'.*--format lines"):
+        read_texts(saved("text_a\ttext_b\nUp.\tDown.\n", "t.txt"))
+
+
+@pytest.mark.parametrize("name", ["clean.csv", "spreadsheet.tsv", "array.json", "book.XLSX"])
+def test_compressed_files(saved, name):
+    content = saved(SAME_PAIRS[name], name).read_bytes()
+    assert read_pairs(saved(gzip.compress(content), f"{name}.gz")) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (workbook(pairs=[["a", "b"], ["#N/A", "#N/A"], ["#REF!", "x"]]), "t.xlsx"),
+        ('{"a": NaN, "b": NaN}\n{"a": Infinity, "b": "x"}\n', "t.jsonl"),
+        ("a,b\n#N/A,#N/A\n,x\n", "t.csv"),
+    ],
+    ids=["xlsx", "jsonl", "csv"],
+)
+def test_missing_values_are_empty_texts(saved, content, name):
+    assert read_pairs(saved(content, name)) == [("", "", None), ("", "x", None)]
+
+
+def rewritten(book, *changes):
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as old, zipfile.ZipFile(result, "w") as new:
+        parts = {name: old.read(name).decode() for name in old.namelist()}
+        for before, after in changes:
+            assert any(before in part for part in parts.values())
+            parts = {name: part.replace(before, after) for name, part in parts.items()}
+        for name, part in parts.items():
+            new.writestr(name, part)
+    return result.getvalue()
+
+
+STRICT = [
+    (f"schemas.openxmlformats.org/{part}/2006/{name}", f"purl.oclc.org/ooxml/{part}/{name}")
+    for part, name in [("spreadsheetml", "main"), ("officeDocument", "relationships")]
+]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [*STRICT, ("<workbook ", '<workbook conformance="strict" ')],
+        [('<fills count="2">', '<fills count="3"><fill/>')],
+    ],
+    ids=["strict", "empty-fill"],
+)
+def test_workbooks_that_other_programs_write(saved, changes):
+    assert read_pairs(saved(rewritten(SAME_PAIRS["book.XLSX"], *changes), "t.xlsx")) == PAIRS
+
+
+def test_any_other_fault_in_a_workbook_is_named(saved):
+    book = rewritten(SAME_PAIRS["book.XLSX"], ("<workbookPr", '<workbookPr odd="1"'))
+    with pytest.raises(InputError, match=r"t\.xlsx is not an \.xlsx workbook, or is damaged"):
+        read_pairs(saved(book, "t.xlsx"))
+
+
+def test_a_workbooks_escapes_are_read(saved):
+    book = workbook(pairs=[["a", "b"], ["Up_x000B_down_x000d_", "size_x1024_y"]])
+    assert read_pairs(saved(book, "t.xlsx")) == [("Up\vdown\r", "size_x1024_y", None)]

@@ -1,14 +1,19 @@
 import csv
 import datetime
+import decimal
+import gc
 import json
+import sys
 import tracemalloc
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 
 from spacy_sts.errors import InputError, StsWarning
-from spacy_sts.tables import Output, open_pairs, write_table
+from spacy_sts.tables import Output, open_pairs, open_texts, write_rows, write_table
 from spacy_sts.tables.pairs import read_pairs
 from spacy_sts.tables.source import TABLE_FORMATS
 
@@ -25,16 +30,19 @@ def add_scores(source, target, reading=(), **form):
 
 @pytest.fixture
 def convert(tmp_path):
-    def run(content, source, target):
-        (tmp_path / source).write_bytes(content.encode())
-        add_scores(tmp_path / source, tmp_path / target)
+    def run(content, source, target, **options):
+        (tmp_path / source).write_bytes(content.encode() if isinstance(content, str) else content)
+        add_scores(tmp_path / source, tmp_path / target, **options)
         return tmp_path / target
 
     return run
 
 
-@pytest.mark.parametrize("kind", TABLE_FORMATS)
+@pytest.mark.filterwarnings("ignore:.*a spreadsheet would run")
+@pytest.mark.parametrize("kind", [*TABLE_FORMATS, "csv.gz", "json.gz"])
 def test_texts_survive_every_format(convert, kind):
+    if kind == "parquet":
+        pytest.importorskip("pyarrow")
     content = 'a,b,score\n"=1+1","""Hi,"" é\tx\ny\rz",4\n007,#N/A,\n'
     expected = [("=1+1", '"Hi," é\tx\ny\rz', 4), ("007", "#N/A", None)]
     assert read_pairs(convert(content, "in.csv", f"out.{kind}")) == expected
@@ -91,13 +99,10 @@ def test_text_never_becomes_a_formula_in_a_workbook(convert):
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [("x" * 40_000, "32,767"), ("\x07", "control")], ids=["long", "control"]
-)
-def test_a_failure_leaves_the_old_file(convert, tmp_path, text, cause):
+def test_a_failure_leaves_the_old_file(convert, tmp_path):
     (tmp_path / "out.xlsx").write_text("old")
-    with pytest.raises(InputError, match=f"line 3: .*{cause}"):
-        convert(f"a,b\nx,y\n{text},y\n", "in.csv", "out.xlsx")
+    with pytest.raises(InputError, match=r"line 3: .*32,767"):
+        convert(f"a,b\nx,y\n{'x' * 40_000},y\n", "in.csv", "out.xlsx")
     assert (tmp_path / "out.xlsx").read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.xlsx"]
 
@@ -111,6 +116,8 @@ def test_standard_output_is_csv(tmp_path, capsysbinary):
 def test_the_output_format_is_never_guessed(convert):
     with pytest.raises(InputError, match=r"\.csv, \.tsv"):
         convert("a,b\nx,y\n", "in.csv", "out.dat")
+    with pytest.raises(InputError, match="compressed already"):
+        convert("a,b\nx,y\n", "in.csv", "out.xlsx.gz")
 
 
 @pytest.mark.parametrize(
@@ -127,3 +134,130 @@ def test_memory_does_not_follow_the_files_size(tmp_path, name, start, line):
     finally:
         tracemalloc.stop()
     assert peak < source.stat().st_size / 2
+
+
+def test_a_workbook_holds_what_xml_cannot(convert):
+    texts = "a\ufffeb\uffff\x07\v", "_x000D_ and _x005F_ stay, as does _x000B\v"
+    written = convert(json.dumps(dict(zip("ab", texts, strict=True))), "in.jsonl", "out.xlsx")
+    assert read_pairs(written) == [(*texts, None)]
+    assert b"a_xFFFE_b" in zipfile.ZipFile(written).read("xl/worksheets/sheet1.xml")
+
+
+def test_a_json_array_keeps_its_items_as_written(convert):
+    content = '[\n  {\n    "a": "x  y",\n    "b": "\\u00e9", "n": 1.10\n  },\n  {}\n]\n'
+    first = '{"a": "x  y", "b": "\\u00e9", "n": 1.10, "sts_score": 2.5}'
+    assert convert(content, "t.json", "t.json").read_text() == (
+        f'[\n{first},\n{{"sts_score": null}}\n]\n'
+    )
+
+
+def test_parquet_keeps_its_types_and_its_missing_values(tmp_path):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    moment = datetime.datetime(2024, 2, 1, tzinfo=datetime.timezone.utc)
+    columns = {"a": ["x", None], "b": ["y", "z"], "n": pa.array([1, None], pa.int8())}
+    columns |= {"tags": [["k"], []], "at": [moment, None], "sum": [decimal.Decimal("1.10"), None]}
+    pq.write_table(pa.table(columns), tmp_path / "in.parquet")
+    add_scores(tmp_path / "in.parquet", tmp_path / "out.parquet")
+    expected = pq.read_table(tmp_path / "in.parquet").append_column("sts_score", [[2.5, None]])
+    assert pq.read_table(tmp_path / "out.parquet").equals(expected)
+    add_scores(tmp_path / "in.parquet", tmp_path / "out.xlsx")
+    row = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1]
+    assert row == ("x", "y", 1, '["k"]', "2024-02-01T00:00:00+00:00", "1.10", 2.5)
+
+
+def test_a_parquet_columns_type_fits_its_last_row_too(tmp_path, monkeypatch):
+    pq = pytest.importorskip("pyarrow.parquet")
+    monkeypatch.setattr("spacy_sts.tables.parquet._BATCH_ROWS", 1)
+    rows = [(None, 1, 1, 2**60 + 1), (True, 0.5, "x", 0.5)]
+    write_rows(Output(tmp_path / "t.parquet"), "abcd", rows)
+    written = pq.read_table(tmp_path / "t.parquet").to_pydict()
+    assert written == {
+        "a": [None, True],
+        "b": [1, 0.5],
+        "c": ["1", "x"],
+        "d": [str(2**60 + 1), "0.5"],
+    }
+
+
+def test_parquet_names_its_extra(convert, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    for names in (("in.parquet", "out.csv"), ("in.csv", "out.parquet")):
+        with pytest.raises(InputError, match=r"\[parquet\]"):
+            convert("a,b\nx,y\n", *names)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "before", "after"),
+    [
+        ("t.csv", "utf-8", "\ufeffa;b\r\né, e;y\r\n", "\ufeffa;b;sts_score\r\né, e;y;2.5\r\n"),
+        ("t.csv", "cp1252", "a;b;n\né;y;1,5\n", "a;b;n;sts_score\né;y;1,5;2,5\n"),
+        ("t.txt", "utf-16", "a\tb\r\né\ty\r\n", "a\tb\tsts_score\r\né\ty\t2.5\r\n"),
+        ("t.tsv", "utf-8", 'a\tb\n3" nail\ty\n', 'a\tb\tsts_score\n3" nail\ty\t2.5\n'),
+    ],
+)
+def test_a_file_that_is_written_over_itself_keeps_its_form(convert, name, encoding, before, after):
+    written = convert(before.encode(encoding), name, name, reading={"encoding": encoding})
+    assert written.read_bytes() == after.encode(encoding)
+
+
+def test_another_file_has_the_form_that_is_asked_for(convert):
+    content = "\ufeffa;b\r\nx;y\r\n"
+    assert convert(content, "t.csv", "out.csv").read_bytes() == b"a,b,sts_score\nx,y,2.5\n"
+    written = convert(content, "t.csv", "out.csv", separator=";", bom=True, decimal=",")
+    assert written.read_bytes() == "\ufeffa;b;sts_score\nx;y;2,5\n".encode()
+    with pytest.raises(InputError, match="is for CSV, not xlsx"):
+        convert(content, "t.csv", "out.xlsx", bom=True)
+
+
+def test_text_that_a_spreadsheet_would_run_gets_one_warning(convert, recwarn):
+    convert("a,b,n\n-,x=1,-1.5\n", "in.csv", "out.csv")
+    assert not recwarn
+    convert("a,b\n=1+1,@x\n+x,y\n", "in.csv", "out.csv")
+    [warning] = recwarn
+    assert "'=1+1'" in str(warning.message) and ".xlsx" in str(warning.message)
+
+
+def test_the_input_is_closed_before_it_is_replaced(convert, monkeypatch):
+    psutil, replace, seen = pytest.importorskip("psutil"), Path.replace, []
+
+    def watched(scratch, target):
+        seen.append({Path(file.path) for file in psutil.Process().open_files()} & {scratch, target})
+        return replace(scratch, target)
+
+    monkeypatch.setattr(Path, "replace", watched)
+    convert("a,b\nx,y\n", "t.csv", "t.csv")
+    assert seen == [set()]
+
+
+@pytest.mark.parametrize(("rows", "limit"), [(1, 3000), (2000, 20_000)], ids=["archive", "sheet"])
+def test_a_full_disk_is_one_error(tmp_path, monkeypatch, rows, limit):
+    resource = pytest.importorskip("resource")
+    complaints = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda found: complaints.append(found.exc_value))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limits[1]))
+    try:
+        with pytest.raises(OSError, match="File too large"):
+            write_rows(Output(tmp_path / "out.xlsx"), ["text"], [["x"]] * rows)
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (complaints, list(tmp_path.iterdir())) == ([], [])
+
+
+def test_going_past_refused_rows_keeps_them_and_says_why(convert):
+    content = '{"a": ["x"], "b": "y"}\n{"a": "x", "b": "y"}\n'
+    written = convert(content, "in.jsonl", "out.jsonl", reading={"keep_going": True})
+    bad, good = map(json.loads, written.read_text().splitlines())
+    assert bad.pop("sts_error").startswith("expected a text")
+    assert bad == {"a": ["x"], "b": "y", "sts_score": None}
+    assert (good["sts_score"], good["sts_error"]) == (2.5, None)
+
+
+def test_some_of_a_closed_tables_lines_are_written_as_lines(tmp_path):
+    (tmp_path / "in.txt").write_text('Up, "up".\nDown.\n')
+    with open_texts(tmp_path / "in.txt") as table:
+        first, _ = table
+    with write_table(Output(tmp_path / "out.txt"), table) as writer:
+        writer.write(first.row)
+    assert (tmp_path / "out.txt").read_text() == 'Up, "up".\n'

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -143,3 +144,19 @@ def test_evaluate_counts_unscored_pairs_and_has_no_correlation_for_one(lite):
     assert math.isnan(result.pearson)
     with pytest.raises(spacy_sts.InputError, match="None of the 6 pairs"):
         spacy_sts.evaluate(lite, PAIRS)
+
+
+def test_an_empty_text_column_is_refused():
+    pairs = [(a, "", gold) for a, _, gold in labelled_pairs()]
+    with pytest.raises(spacy_sts.InputError, match="in every pair a text is empty"):
+        spacy_sts.train(spacy.blank("xx"), pairs, features=["lcs"], regressor="linear")
+
+
+def test_without_openmp_only_boosting_fails_and_names_the_fix(tmp_path, monkeypatch):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('libgomp.so.1: cannot open it')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "lightgbm", raising=False)
+    arguments = spacy.blank("xx"), labelled_pairs()
+    assert spacy_sts.train(*arguments, features=["lcs"], regressor="linear").validation.pearson > 0
+    with pytest.raises(spacy_sts.ModelError, match="brew install libomp"):
+        spacy_sts.train(*arguments, features=["lcs"])

@@ -82,6 +82,7 @@ def train(
     examples, texts = _examples(
         nlp, extractor, chosen, gold, keys and [keys[i] for i in kept], progress
     )
+    _check_texts(examples)
     learner = Learner(regressor, extractor.names, int(seed), ensemble_of(start) if start else None)
     validation = learner.validate(examples, skipped=len(listed) - len(kept))
     record = {
@@ -112,6 +113,14 @@ def _check_labels(gold: np.ndarray) -> None:
             "same, say so: scale=(0, 1), or --scale 0 1.",
             StsWarning,
             stacklevel=3,
+        )
+
+
+def _check_texts(examples: Examples) -> None:
+    if not np.isnan(examples.fixed).any():
+        raise InputError(
+            "There is nothing to learn: in every pair a text is empty or both are the same, which "
+            "always scores 0 or 5. Check that the right columns hold the texts."
         )
 
 

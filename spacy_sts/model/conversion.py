@@ -47,16 +47,17 @@ def _kernel_machine(scaler: Any, machine: Any) -> Any:
 
 
 def to_onnx(estimator: Any) -> bytes:
-    import onnxmltools
     import skl2onnx
-    from lightgbm import LGBMRegressor
     from sklearn.pipeline import Pipeline
     from sklearn.svm import SVR
 
     shape = [None, estimator.n_features_in_]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
-        if isinstance(estimator, LGBMRegressor):
+        # Not by its class: the other regressors must work where LightGBM cannot be imported.
+        if hasattr(estimator, "booster_"):
+            import onnxmltools
+
             inputs = [("features", onnxmltools.convert.common.data_types.FloatTensorType(shape))]
             model = onnxmltools.convert_lightgbm(
                 estimator, "regressor", inputs, target_opset=_OPSETS[""]

@@ -13,7 +13,7 @@ from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
 from spacy_sts.support.arrays import DATA, LEARNED, Floats
-from spacy_sts.support.storage import FolderFormat, PathLike, checksum
+from spacy_sts.support.storage import FolderFormat, PathLike, checksum, has_folder
 from spacy_sts.text.analysis import AnalysisPair, canonical
 
 MODEL_FORMAT = FolderFormat("model", version=1)
@@ -126,7 +126,7 @@ def open_model(model: str | PathLike | Model, device: str | None = None) -> Mode
         return Model(content, str(model), device)
     if not isinstance(model, str | Path):
         raise InputTypeError(f"A model is a name, a folder or a Model, not {type(model).__name__}.")
-    if not Path(model).is_dir():
+    if not has_folder(model):
         raise ModelError(
             f"There is no model {str(model)!r}: give {', '.join(SHIPPED_MODELS)} or a folder."
         )

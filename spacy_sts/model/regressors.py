@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from spacy_sts.errors import InputError
+from spacy_sts.errors import InputError, ModelError
 from spacy_sts.features.judge import JUDGE_SCORE
 from spacy_sts.features.matcher import MATCHER_NAMES
 from spacy_sts.support.arrays import Floats
@@ -16,12 +16,23 @@ def _standardised(estimator: Any) -> Any:
     return make_pipeline(StandardScaler(), estimator)
 
 
-def _boosting(rows: int, columns: int, seed: int) -> Any:
-    from lightgbm import LGBMRegressor
+def _lightgbm() -> Any:
+    try:
+        import lightgbm
+    except OSError as error:
+        raise ModelError(
+            "LightGBM cannot be loaded, most likely for want of the system's OpenMP library. "
+            "Install that (macOS: brew install libomp; Debian: apt install libgomp1; Windows: the "
+            "Visual C++ Redistributable), or choose a regressor other than blend and boosting, "
+            f"such as svr. The cause: {error}"
+        ) from error
+    return lightgbm
 
+
+def _boosting(rows: int, columns: int, seed: int) -> Any:
     large = rows > 3000
     # One thread: LightGBM's threads hang a child that is forked later.
-    return LGBMRegressor(
+    return _lightgbm().LGBMRegressor(
         n_estimators=600 if large else 200,
         learning_rate=0.025,
         num_leaves=24 if large else 8,
@@ -87,6 +98,8 @@ REGRESSORS = (*_LEARNERS, "blend")
 def check_regressor(name: str) -> None:
     if name not in REGRESSORS:
         raise InputError(f"There is no regressor {name!r}; choose from {', '.join(REGRESSORS)}.")
+    if name in ("boosting", "blend"):
+        _lightgbm()
 
 
 def members(name: str, features: Sequence[str], *, adapting: bool) -> list[tuple[str, list[int]]]:

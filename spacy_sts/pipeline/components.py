@@ -16,6 +16,7 @@ from spacy_sts.errors import ModelError, PipelineError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
+from spacy_sts.pipeline.span_groups import write_group
 from spacy_sts.support.storage import FolderFormat, PathLike
 from spacy_sts.text.annotation import OURS, PHRASES_KEY, Range, own_phrases, read_annotation
 from spacy_sts.text.checks import require_english, require_tags
@@ -36,7 +37,7 @@ _Kind = TypeVar("_Kind", bound="AnalysingComponent")
 def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
     if own_phrases(doc) is None:
         spans = list(map(ReadTokens(doc).span, phrases))
-        doc.spans[PHRASES_KEY] = SpanGroup(doc, name=PHRASES_KEY, attrs={OURS: True}, spans=spans)
+        write_group(doc, PHRASES_KEY, spans)
 
 
 class Component(SpanWriter, ABC):
@@ -56,7 +57,7 @@ class Component(SpanWriter, ABC):
     def _annotate(self, docs: list[Doc]) -> None: ...
 
     def _check_order(self) -> None:
-        """spaCy does not move span groups when a later component merges or splits tokens."""
+        """Phrases are found in the tokens, so those must be final."""
         ours = None
         for name, component in self.nlp.pipeline:
             if component is self:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.errors import ModelError, StsError
@@ -22,9 +22,9 @@ from spacy_sts.pipeline.components import (
     AnalysingComponent,
     StsComponent,
 )
+from spacy_sts.pipeline.span_groups import write_group
 from spacy_sts.support.storage import checksum
 from spacy_sts.text.analysis import AnalysisPair
-from spacy_sts.text.annotation import OURS
 from spacy_sts.text.checks import Text
 from spacy_sts.text.processing import to_docs
 
@@ -127,13 +127,12 @@ def _store(
     alignment: Alignment, doc: Doc, spans: list[Span], partner: Doc, partner_spans: list[Span]
 ) -> None:
     attrs = {
-        OURS: True,
         "score": alignment.score,
         "scores": [pair.score for pair in alignment.pairs],
         "partner_offsets": [[span.start_char, span.end_char] for span in partner_spans],
         "partner_hash": checksum(partner.text.encode()),
     }
-    doc.spans[ALIGNMENT_KEY] = SpanGroup(doc, name=ALIGNMENT_KEY, attrs=attrs, spans=spans)
+    write_group(doc, ALIGNMENT_KEY, spans, **attrs)
 
 
 def register_extensions() -> None:

@@ -3,21 +3,28 @@
 import hashlib
 import json
 import os
+import re
 import shutil
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from spacy_sts.errors import StorageError
+from spacy_sts.support.scratch import recover, scratch_beside
 
 PathLike = str | os.PathLike[str]
 META = "meta.json"
 
+# What file managers leave in any folder that they show.
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.directory|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 
-def _beside(path: Path, role: str) -> Path:
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.{role}")
+
+def has_folder(folder: PathLike) -> bool:
+    """Whether it exists, once one that a killed write had moved aside is back."""
+    if not Path(folder).exists():
+        recover(Path(folder).resolve())
+    return Path(folder).is_dir()
 
 
 def check_writable(path: PathLike) -> None:
@@ -35,14 +42,11 @@ def replacing_file(path: PathLike) -> Iterator[Path]:
     if not target.parent.is_dir():
         raise StorageError(f"Cannot write {path}: the folder {target.parent} does not exist.")
     check_writable(path)
-    scratch = _beside(target, "partial")
-    try:
-        yield scratch
+    with scratch_beside(target) as scratch:
+        yield scratch.partial
         if target.exists():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+            shutil.copymode(target, scratch.partial)
+        scratch.partial.replace(target)
 
 
 def checksum(content: bytes) -> str:
@@ -82,7 +86,7 @@ class FolderFormat:
     def read(self, folder: PathLike, *, shared: Sequence[Path] = ()) -> dict[str, bytes]:
         """A folder's content, for ``verify``. Files that it lacks may lie in ``shared``."""
         path = Path(folder)
-        if not path.is_dir():
+        if not has_folder(path):
             raise StorageError(f"There is no {self.kind} folder at {folder}.")
         entries = [entry for holder in (*shared, path) for entry in holder.iterdir()]
         present = {entry.name: entry for entry in entries if entry.is_file()}
@@ -103,7 +107,7 @@ class FolderFormat:
                 meta = None
             if isinstance(meta, dict) and meta.get("kind") == self._marker:
                 foreign -= {META, *meta.get("files", ())}
-        if foreign:
+        if foreign := {name for name in foreign if path.is_file() or not _LITTER.fullmatch(name)}:
             raise StorageError(
                 f"Will not replace {folder}: {min(foreign)} is not part of a spacy_sts "
                 f"{self.kind}. Choose a new or empty folder."
@@ -112,19 +116,14 @@ class FolderFormat:
     def write(self, folder: PathLike, content: Mapping[str, bytes]) -> None:
         self.check_replaceable(folder)
         target = Path(folder).resolve()
-        scratch, previous = _beside(target, "partial"), _beside(target, "previous")
-        scratch.mkdir(parents=True)
-        try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_beside(target) as scratch:
+            scratch.partial.mkdir()
             for name, data in content.items():
-                (scratch / name).write_bytes(data)
+                (scratch.partial / name).write_bytes(data)
             if target.exists():
-                target.rename(previous)
-            scratch.rename(target)
-        finally:
-            if previous.exists() and not target.exists():
-                previous.rename(target)
-            for leftover in (scratch, previous):
-                shutil.rmtree(leftover, ignore_errors=True)
+                target.rename(scratch.previous)
+            scratch.partial.rename(target)
 
     def _meta(self, raw: bytes | None, source: str) -> dict[str, Any]:
         if raw is None:

@@ -13,6 +13,7 @@ from spacy_sts.tables.rows import Row, as_text
 from spacy_sts.tables.source import Source
 
 _BATCH_ROWS = 10_000
+_MAX_EXACT_INTEGER = 2**53
 
 
 def arrow() -> Any:
@@ -62,9 +63,14 @@ def write_parquet(
             yield [column[1:] for column in zip_longest(names, *batch)]
 
     types = [*known_types, *[pa.null()] * (len(names) - len(known_types))]
+    has_long_integers = set()
     for columns in batches():
         for index in range(len(known_types), len(names)):
             types[index] = _widened(types[index], columns[index])
+            if any(isinstance(x, int) and abs(x) > _MAX_EXACT_INTEGER for x in columns[index]):
+                has_long_integers.add(index)
+            if index in has_long_integers and types[index] == pa.float64():
+                types[index] = pa.string()
     schema = pa.schema(zip(names, types, strict=True))
     with pa.parquet.ParquetWriter(file, schema) as writer:
         for columns in batches():

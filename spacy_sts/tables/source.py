@@ -41,11 +41,12 @@ def table_format(path: PathLike, stated: str | None) -> str | None:
 
 
 def is_compressed(path: PathLike) -> bool:
-    return Path(path).suffix.lower() == ".gz"
+    """A file named .parquet.gz is by custom plain Parquet, which compresses its own pages."""
+    return Path(path).suffix.lower() == ".gz" and _suffix(path) != "parquet"
 
 
 def _suffix(path: PathLike) -> str:
-    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower().lstrip(".")
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix.lstrip(".")
 
 
 class Source:

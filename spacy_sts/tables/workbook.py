@@ -2,11 +2,11 @@
 
 import datetime
 import math
+import re
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -18,6 +18,19 @@ from spacy_sts.tables.source import Source
 _MAX_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
 _MAX_EXACT_INTEGER = 10**15
+_TIMES = (datetime.date, datetime.time, datetime.timedelta)
+
+# What XML cannot hold is written as _xHHHH_, and so is a "_" that would start such an escape.
+_ESCAPE = re.compile("_x(00[0-7][0-9A-F]|FFF[EF])_", re.IGNORECASE)
+_NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=[xX][0-9A-Fa-f]{4})")
+
+_STRICT, _USUAL = b'="http://purl.oclc.org/ooxml/', b'="http://schemas.openxmlformats.org/'
+_RESPELLINGS = {
+    _STRICT + b"spreadsheetml/main": _USUAL + b"spreadsheetml/2006/main",
+    _STRICT + b"officeDocument/relationships": _USUAL + b"officeDocument/2006/relationships",
+    b"<fill/>": b"<fill><patternFill/></fill>",
+    b"<fill />": b"<fill><patternFill/></fill>",
+}
 
 ERROR_VALUES = frozenset(
     ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -50,19 +63,41 @@ def read_workbook(source: Source, wanted: Wanted, name: str | None) -> tuple[Lay
 def _reporting_damage(source: Source) -> Iterator[None]:
     try:
         yield
-    # SyntaxError is the base of the XML parsers' errors.
-    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own, and raises every kind.
         raise InputError(
             f"{source.name} is not an .xlsx workbook, or is damaged or encrypted ({error})."
         ) from None
 
 
-def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
-    from openpyxl import load_workbook
+class _RespellingArchive(zipfile.ZipFile):
+    """Shows openpyxl valid XML that it cannot read, such as Strict Open XML, as what it can."""
 
-    with _reporting_damage(source):
-        book = load_workbook(file, read_only=True, data_only=data_only)
-    return source.stack.enter_context(closing(book))
+    def open(self, *arguments: Any, **options: Any) -> IO[bytes]:
+        part = super().open(*arguments, **options)
+        read = part.read
+
+        # Sheets are read in pieces, but the first holds their namespaces.
+        def respelled(size: int = -1) -> bytes:
+            content = read(size)
+            for written, usual in _RESPELLINGS.items():
+                content = content.replace(written, usual)
+            return content
+
+        part.read = respelled  # type: ignore[method-assign, assignment]
+        return part
+
+
+def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
+    from openpyxl.reader.excel import ExcelReader
+
+    with _reporting_damage(source), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # About styles, which are not copied.
+        reader = ExcelReader(file, read_only=True, data_only=data_only, keep_links=False)
+        reader.archive = _RespellingArchive(file)
+        reader.read()
+    return source.stack.enter_context(closing(reader.wb))
 
 
 def _cells(file: IO[bytes], source: Source, title: str, *, data_only: bool) -> Iterator[Any]:
@@ -103,7 +138,7 @@ def _value(cell: Any) -> object:
         if cell.value.time() == datetime.time() and is_datetime(cell.number_format) == "date":
             return cell.value.date()
     if isinstance(cell.value, str):
-        return cell.value.replace("_x000D_", "\r")  # Excel's escape, which openpyxl leaves in.
+        return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell.value)
     return getattr(cell.value, "text", cell.value)  # An array formula is an object.
 
 
@@ -124,29 +159,33 @@ class SheetWriter:
         self._sheet.append([self._cell(value) for value in values])
 
     def save(self, file: IO[bytes]) -> None:
-        self._book.save(file)
+        from openpyxl.writer.excel import ExcelWriter
+
+        # After a failure, Workbook.save leaves its archive open, to complain when it is collected.
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            ExcelWriter(self._book, archive).write_data()
 
     def close(self) -> None:
+        # An unsaved sheet follows an error, such as a full disk, which a second one would hide.
         if not self._sheet.closed:
-            self._sheet.close()
+            with suppress(Exception):
+                self._sheet.close()
 
     def _cell(self, value: object) -> Any:
-        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+        from openpyxl.cell.cell import WriteOnlyCell
 
         if value is None or value == "":
             return None
         if (
-            isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+            (isinstance(value, _TIMES) and not getattr(value, "tzinfo", None))
             or (isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER)
             or (isinstance(value, float) and math.isfinite(value))
         ):
             return value
-        text = as_text(value).replace("\r", "_x000D_")
+        text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", as_text(value))
         text.encode()  # A lone surrogate would make the workbook unreadable.
         if len(text) > _MAX_CELL_CHARACTERS:
             raise ValueError(f"a cell holds only {_MAX_CELL_CHARACTERS:,} characters")
-        if control := ILLEGAL_CHARACTERS_RE.search(text):
-            raise ValueError(f"a cell cannot hold the control character {control[0]!r}")
         cell = WriteOnlyCell(self._sheet, text)
         cell.data_type = "s"  # Or else "=1+1" would be a formula, and "#N/A" an error.
         return cell

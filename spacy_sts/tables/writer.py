@@ -19,7 +19,7 @@ from spacy_sts.support.storage import PathLike, replacing_file
 from spacy_sts.tables.delimited_writer import DelimitedWriter, Form
 from spacy_sts.tables.parquet import arrow, write_parquet
 from spacy_sts.tables.reader import Table
-from spacy_sts.tables.rows import Row, as_json
+from spacy_sts.tables.rows import Row, as_json, as_text
 from spacy_sts.tables.source import STANDARD_STREAM, TABLE_FORMATS, is_compressed, table_format
 from spacy_sts.tables.workbook import SheetWriter
 
@@ -175,6 +175,7 @@ class _ParquetWriter(TableWriter):
         self._file, self._waiting, self._widest = file, waiting, 0
 
     def _write(self, row: Row, values: _Cells) -> None:
+        "".join(map(as_text, row.cells)).encode()  # Finds a lone surrogate while its row is known.
         self._waiting.add(row, values)
         self._widest = max(self._widest, len(row.cells))
 
@@ -299,6 +300,8 @@ def _format(path: str, output: Output, table: Table | None, *, in_place: bool) -
         raise InputError(
             f"Cannot tell which format to write {path} in: end it in one of {endings}."
         )
+    if kind == "xlsx" and is_compressed(path):
+        raise InputError(f"A workbook is compressed already: leave .gz out of {path}.")
     if kind not in ("csv", "tsv") and (output.separator or output.bom or output.decimal):
         raise InputError(f"A separator, byte-order mark or decimal mark is for CSV, not {kind}.")
     return kind
