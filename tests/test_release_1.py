@@ -10,8 +10,26 @@ from release_1.pairs import PAIRS
 
 import spacy_sts
 
-CORRECTED: dict[str, str] = {}
-"""The name of each pair in which the release misread something, and what that was."""
+CORRECTED = {
+    "distance/5": '"five-kilometre" was not matched with "5 km"',
+    "meeting/3 meeting/4 meeting/5 meeting/1-2 meeting/3-4": "a date was several numbers",
+    "code/2 code/1-2": "AB1042 was another code than AB-1042",
+    "code/5": "0x80 was no value",
+    "product/1 product/1-2": "the inch mark and x2 were not read",
+    "medicine/5": "half a tablet was not held against 1-2 tablets",
+    "cold/1 cold/2": "degrees were no unit, and the word minus no part of its number",
+    "chinese/1 chinese/1-2": "a digit inside a token was not read",
+}
+"""The names of the pairs in which the release misread something, and what that was."""
+CORRECTED_IN_ANY_LANGUAGE = {
+    "fee/4 fee/3-4": "currencies were not read",
+    "growth/2 growth/3 growth/1-2": "scales such as million were not read",
+    "distance/2 distance/1-2": "units were not read",
+    "meeting/3 meeting/4 meeting/3-4": "a date was several numbers",
+    "code/5": "a code was held against a version",
+    "bare/3": "the minus sign was not read",
+}
+"""The same for the ``multilingual`` model, which reads less."""
 
 with np.load(FOLDER / "values.npz") as arrays:
     RECORDED = dict(arrays)
@@ -42,9 +60,10 @@ def test_a_saved_model_keeps_its_features_and_scores(name, request, tmp_path):
     changed = {
         pair: columns[row].tolist() for pair, row in zip(pairs, moved, strict=True) if row.any()
     }
-    assert {pair: changed[pair] for pair in changed if pair not in CORRECTED} == {}
+    corrected = " ".join(CORRECTED_IN_ANY_LANGUAGE if name == "multilingual" else CORRECTED).split()
+    assert {pair: changed[pair] for pair in changed if pair not in corrected} == {}
     if name == "lite":
-        assert [pair for pair in CORRECTED if pair not in changed] == []
+        assert [pair for pair in corrected if pair not in changed] == []
 
 
 def test_a_saved_model_keeps_its_scores_on_real_pairs(saved_lite, shared_data):

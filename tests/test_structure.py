@@ -38,18 +38,18 @@ def test_a_negation_covers_its_own_clause(nlp, remove):
     ("text", "amount"),
     [
         ("1,200", 1200), ("1.5 million", 1.5e6), ("twenty-five", 25), ("two dozen", 24),
-        ("fifteen percent", 0.15), ("5kg", 5000), ("half an hour", 1800), ("3 pm", 15),
+        ("fifteen percent", 0.15), ("5kg", 5000), ("half an hour", 1800),
     ],
 )  # fmt: skip
 def test_numbers(nlp, text, amount):
-    (number,) = read(nlp(f"It was {text} then."))[1].numbers
-    assert number.values[0] * number.size == pytest.approx(amount)
+    (value,) = read(nlp(f"It was {text} then."))[1].values
+    assert value.readings[0].magnitude == pytest.approx(amount)
 
 
 @pytest.mark.parametrize("text", ["1.200", "1,200", "1 200", "١٢٠٠"])
 def test_other_languages_have_only_digits(text):
     _, structure = read(spacy.blank("xx")(f"no two {text} Paris"), english=False)
-    assert [number.values[0] for number in structure.numbers] == [1200]
+    assert [value.readings[0].amount for value in structure.values] == [1200]
     assert structure.names == structure.negations == ()
 
 

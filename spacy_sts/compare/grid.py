@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_sts.compare.numbers import agreeing_words
+from spacy_sts.compare.values import agreeing_words
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.support.arrays import Floats, Ints, Mask, ratio, row_maxima, unit
 from spacy_sts.text.passage import DSSM, ENCODER, Passage

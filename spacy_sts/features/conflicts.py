@@ -31,7 +31,7 @@ def number_chance(grid: Grid) -> Floats:
 
 
 def _counted(structure: Structure) -> int:
-    return sum([not number.loose for number in structure.numbers])
+    return sum([value.numeric and not value.loose for value in structure.values])
 
 
 def count_differences(grid: Grid) -> Floats:

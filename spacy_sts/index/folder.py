@@ -15,7 +15,7 @@ Id = str | int
 Origin = dict[str, str | int]
 
 _ENTRIES = "entries.jsonl"
-_CACHE_LAYOUT = 1
+_CACHE_LAYOUT = 2
 """Raise it whenever the records or the arrays change; older caches are then rebuilt."""
 
 

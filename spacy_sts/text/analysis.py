@@ -16,11 +16,13 @@ from spacy_sts.errors import StsWarning
 from spacy_sts.support.arrays import Floats, quantise, unit
 from spacy_sts.text.annotation import Annotation, Range, read_annotation, signature
 from spacy_sts.text.checks import check_length, require_english, require_tags
+from spacy_sts.text.language import is_foreign, warn_of_language
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER, MAX_WORDS, Passage
 from spacy_sts.text.phrases import find_phrases
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.text.sentences import split_sentences
 from spacy_sts.text.structure import read_structure
+from spacy_sts.text.structure.values.units import telling_symbols
 from spacy_sts.text.vowel_marks import without_marks
 from spacy_sts.text.words import Words, read_words
 
@@ -37,7 +39,7 @@ class Analysis:
     annotation: Annotation
     text: str
     identity: str
-    """The text after NFC, case folding and collapsing white space."""
+    """The text after NFC, case folding and collapsing white space; then any unit such as mW."""
     whole: Passage | None
     """The text as one passage, unless it is too long for that."""
     sentences: tuple[Passage, ...] | None
@@ -73,11 +75,14 @@ def direction(vector: Floats, passages: Sequence[Passage]) -> NDArray[np.int8]:
 def _analysis(annotation: Annotation, passages: Sequence[Passage], *, long: bool) -> Analysis:
     text = annotation.text
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
-    identity = " ".join(folded.split())
+    identity = " ".join(folded.split() + telling_symbols(text))
+    foreign = passages[0].english and is_foreign(passages)
     if not long:
-        return Analysis(annotation, text, identity, passages[0], None, sentence_vector(passages[0]))
+        return Analysis(
+            annotation, text, identity, passages[0], None, sentence_vector(passages[0]), foreign
+        )
     total = np.sum([sentence_vector(part) * len(part.words) for part in passages], axis=0)
-    return Analysis(annotation, text, identity, None, tuple(passages), unit(total))
+    return Analysis(annotation, text, identity, None, tuple(passages), unit(total), foreign)
 
 
 AnalysisPair = tuple[Analysis, Analysis]
@@ -103,7 +108,7 @@ class Analyser:
         self._preprocessing = preprocessing
         self._sent2vec = sent2vec
         self._encoder = encoder
-        self._warned_of_parser = False
+        self._warned_of_parser = self._warned_of_language = False
         self._cache: WeakKeyDictionary[Doc, dict[Range | None, tuple[int, Analysis]]]
         self._cache = WeakKeyDictionary()
 
@@ -125,6 +130,9 @@ class Analyser:
                 cache.clear()
             cache[span] = current, analysis
             found[doc, span] = analysis
+            if analysis.foreign and not self._warned_of_language:
+                self._warned_of_language = True
+                warn_of_language(analysis.text)
         return [found[key] for key in keys]
 
     def sentences(self, analysis: Analysis) -> tuple[Passage, ...]:

@@ -20,9 +20,9 @@ from spacy_sts.conflicts.rules.antonyms import (
 from spacy_sts.conflicts.rules.links import Links
 from spacy_sts.conflicts.rules.names import name_conflicts
 from spacy_sts.conflicts.rules.negations import settle_negations
-from spacy_sts.conflicts.rules.numbers import digit_conflicts, number_conflicts
 from spacy_sts.conflicts.rules.opposites import poles
 from spacy_sts.conflicts.rules.roles import role_conflicts
+from spacy_sts.conflicts.rules.values import digit_conflicts, value_conflicts
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.passage import Passage
 
@@ -33,7 +33,7 @@ _FRAGMENT = 3
 def unchecked_kinds(a: Passage, b: Passage) -> tuple[str, ...]:
     """The kinds that ``apply_rules`` cannot look for in these texts."""
     if not (a.english and b.english):
-        digits = a.structure.numbers and b.structure.numbers
+        digits = a.structure.values and b.structure.values
         return tuple([kind for kind in RULE_KINDS if not (digits and kind == "number")])
     return () if all(text.annotation.parsed or not text.words for text in (a, b)) else ("role",)
 
@@ -49,6 +49,18 @@ def _reverses(links: Links, oppositions: list[Opposition]) -> bool:
     return any(pair.sure or is_converse(links, pair) for pair in oppositions)
 
 
+def _overlap(x: TokenConflict, y: TokenConflict) -> bool:
+    return all(p[0] < q[1] and q[0] < p[1] for p, q in ((x.a, y.a), (x.b, y.b)))
+
+
+def _once_each(values: list[TokenConflict], names: list[TokenConflict]) -> list[TokenConflict]:
+    """Codes and months are both values and names. A code is reported with the rest of its name."""
+    numbers = [value for value in values if value.kind == "number"]
+    names = [name for name in names if not any(_overlap(name, number) for number in numbers)]
+    names = [n._replace(sure=any(v.sure and _overlap(n, v) for v in values)) for n in names]
+    return [value for value in values if not any(_overlap(value, name) for name in names)] + names
+
+
 def _find_in_order(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflict]:
     links = Links(a.structure, b.structure, similarity)
     if not (a.english and b.english):
@@ -60,12 +72,13 @@ def _find_in_order(a: Passage, b: Passage, similarity: Floats) -> list[TokenConf
     antonyms = [pair for pair in standing if pair.sure and not is_converse(links, pair)]
     # Opposite words with swapped arguments agree, so they leave no role conflict either.
     check_roles = a.annotation.parsed and b.annotation.parsed and not _reverses(links, oppositions)
+    values = value_conflicts(links)
+    names = name_conflicts(links, {pair.a for pair in oppositions if pair.sure})
     return [
         *negations,
-        *number_conflicts(links),
+        *_once_each(values, names),
         *[antonym_conflict(links, pair) for pair in antonyms],
         *(role_conflicts(links) if check_roles else ()),
-        *name_conflicts(links, {pair.a for pair in oppositions if pair.sure}),
     ]
 
 

@@ -8,7 +8,7 @@ from spacy_sts.conflicts.rules.opposites import UNRELATED, distance, term_poles
 from spacy_sts.conflicts.rules.word_lists import OPPOSED_PARTICLES, SAME_WITH_EITHER_PARTICLE
 from spacy_sts.text.structure import Role
 from spacy_sts.text.structure.roles import is_participant, is_passive
-from spacy_sts.text.structure.units import ROMAN_NUMERALS
+from spacy_sts.text.structure.values.numerals import ROMAN_NUMERALS
 
 PARTICLE_PAIRS = frozenset(
     pair

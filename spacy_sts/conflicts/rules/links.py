@@ -17,7 +17,7 @@ _LEAST_STRENGTH = 0.05
 class LinkedText:
     """One text, and the partner in the other text of each of its terms that has one."""
 
-    __slots__ = ("partners", "scores", "structure", "terms", "unshared")
+    __slots__ = ("agreed", "partners", "scores", "structure", "terms", "unshared")
 
     def __init__(self, structure: Structure) -> None:
         self.structure = structure
@@ -26,6 +26,8 @@ class LinkedText:
         self.scores: dict[int, float] = {}
         self.unshared: list[int] = []
         """The content terms that the other text does not repeat."""
+        self.agreed: set[int] = set()
+        """The terms of values that the other text has too, however it writes them."""
 
     def neighbour(self, position: int, step: int) -> int:
         """The next term in that direction, past articles and punctuation, or -1."""

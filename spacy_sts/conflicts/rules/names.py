@@ -60,7 +60,7 @@ def _not_repeated(side: LinkedText, other: LinkedText) -> list[Name]:
     return [
         name
         for name in side.structure.names
-        if not all(key in present for key in keys[name.start : name.end])
+        if not all(keys[i] in present or i in side.agreed for i in range(name.start, name.end))
         or (name.end - name.start == 1 and not side.terms.content[name.start])
     ][:_MOST_NAMES]
 

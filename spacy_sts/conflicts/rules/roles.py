@@ -80,7 +80,8 @@ def _exchange_kind(side: LinkedText, x: list[int], middle: list[int], y: list[in
         return ""
     if not all(any(is_participant(terms, i) for i in block) for block in (x, y)):
         return ""
-    if all(any(n.start <= block[0] < n.end for n in side.structure.numbers) for block in (x, y)):
+    numbers = [value for value in side.structure.values if value.numeric]
+    if all(any(n.start <= block[0] < n.end for n in numbers) for block in (x, y)):
         return ""
     if between[0] in ("and", "or", ",") and between[-1] in ("and", "or", ","):
         return ""

@@ -1,17 +1,18 @@
-"""What a text asserts: its roles, negations, numbers and names."""
+"""What a text asserts: its roles, negations, values and names."""
 
 from dataclasses import dataclass
 
 from spacy_sts.text.annotation import Annotation
 from spacy_sts.text.structure.names import Name, read_names
 from spacy_sts.text.structure.negations import Negation, read_negations
-from spacy_sts.text.structure.numbers import Number, read_numbers
 from spacy_sts.text.structure.roles import NO_SLOT, Role, Slot, governor, phrase_role, read_slots
 from spacy_sts.text.structure.terms import Terms, read_terms
+from spacy_sts.text.structure.values import read_values
+from spacy_sts.text.structure.values.forms import Value
 from spacy_sts.text.structure.word_lists import PERSONS
 from spacy_sts.text.words import Words
 
-__all__ = ["Name", "Negation", "Number", "Role", "Structure", "read_structure"]
+__all__ = ["Name", "Negation", "Role", "Structure", "Value", "read_structure"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Structure:
     """The position of the nearest content word above each word, or -1."""
     negated: tuple[bool, ...]
     negations: tuple[Negation, ...]
-    numbers: tuple[Number, ...]
+    values: tuple[Value, ...]
     names: tuple[Name, ...]
     terms: Terms
     slots: tuple[Slot, ...]
@@ -39,9 +40,9 @@ def _term_of_each_word(terms: Terms, words: Words) -> list[int]:
 
 
 def read_structure(annotation: Annotation, words: Words, *, english: bool = True) -> Structure:
-    """Outside English, only numbers written in digits are read."""
+    """Outside English, only values written in digits are read."""
     terms = read_terms(annotation, words, english=english)
-    numbers = read_numbers(terms, english=english)
+    values = read_values(terms, english=english)
     slots = read_slots(terms) if english else (NO_SLOT,) * len(terms)
     negations = read_negations(terms) if english else ()
     denied: set[int] = set()
@@ -53,8 +54,8 @@ def read_structure(annotation: Annotation, words: Words, *, english: bool = True
         governors=tuple([governor(terms, term) if english else -1 for term in order]),
         negated=tuple([term in denied for term in order]),
         negations=negations,
-        numbers=numbers,
-        names=read_names(terms, numbers) if english else (),
+        values=values,
+        names=read_names(terms, values) if english else (),
         terms=terms,
         slots=slots,
         linkable=tuple(

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.relations import Category, KnownName, relations
 from spacy_sts.lexicon.wordnet import wordnet
-from spacy_sts.text.structure import units
-from spacy_sts.text.structure.numbers import Number
 from spacy_sts.text.structure.terms import Terms
+from spacy_sts.text.structure.values.forms import Value
+from spacy_sts.text.structure.values.word_lists import MONTHS
 
 _LONGEST_NAME = 8
+_MERIDIEMS = frozenset({"a.m.", "a.m", "pm", "p.m.", "p.m"})
 _CALENDAR = (Category.WEEKDAY, Category.MONTH)
 _BEFORE_MONTH = frozenset({"in", "of", "by", "until", "since", "last", "next", "from", "for"})
 _SENTENCE_ENDS = frozenset({"", ".", "!", "?", ":", '"', "“", "(", "-", "'"})
@@ -68,7 +69,7 @@ def _certainty(terms: Terms, i: int, capitals_tell: bool) -> Certainty:
             return Certainty.STRONG
         capital = capitals_tell and text in ("May", "Will", "A", "IT", "WHO")
         return Certainty.STRONG if capital and terms.lower(i - 1).isalnum() else Certainty.NONE
-    if lower in units.MERIDIEMS:
+    if lower in _MERIDIEMS:
         return Certainty.NONE
     lexical = _lexical_certainty(lower)
     if text == lower:
@@ -130,11 +131,14 @@ def _listed_phrase(terms: Terms, start: int) -> int:
     return 0
 
 
-def read_names(terms: Terms, numbers: tuple[Number, ...]) -> tuple[Name, ...]:
+def read_names(terms: Terms, values: tuple[Value, ...]) -> tuple[Name, ...]:
     capitals_tell = _capitals_tell(terms)
     certainty = [_certainty(terms, i, capitals_tell) for i in range(len(terms))]
-    for number in numbers:
-        certainty[number.start : number.end] = [Certainty.NONE] * (number.end - number.start)
+    # A code or a month is a name too, since its rival may be no value: "PS4" beside "Xbox".
+    for value in values:
+        for i in range(value.start, value.end) if value.numeric else ():
+            if terms.lowers[i].rstrip(".") not in MONTHS:
+                certainty[i] = Certainty.NONE
     names, end = [], 0
     for start, own in enumerate(certainty):
         if start < end or not (own or terms.content[start]):

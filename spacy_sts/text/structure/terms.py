@@ -1,6 +1,7 @@
 """A text's tokens, with merged ones split, and each tied to its word."""
 
 from dataclasses import dataclass
+from zlib import crc32
 
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.preprocessing import expand_contractions
@@ -18,6 +19,7 @@ class Terms:
     """One item a term. Unlike words, terms always include stop words and punctuation."""
 
     texts: tuple[str, ...]
+    spaces: tuple[int, ...]
     lowers: tuple[str, ...]
     keys: tuple[str, ...]
     """The lemma, or one form for all cases of a pronoun."""
@@ -93,14 +95,25 @@ def _word_positions(lowers: list[str], tokens: list[int], words: Words) -> list[
     return positions
 
 
+def _shortened(text: str) -> str:
+    """A long code keeps a checksum, so that two which differ only near the end stay apart."""
+    if not any(map(str.isdigit, text)):
+        return text[:LONGEST_TERM]
+    return f"{text[: LONGEST_TERM - 8]}{crc32(text.casefold().encode()):08x}"
+
+
 def read_terms(annotation: Annotation, words: Words, *, english: bool) -> Terms:
     texts = expand_contractions(annotation) if english else list(annotation.texts)
     tokens = list(range(len(texts)))
+    spaces = annotation.spaces
     merged = " " in "".join(texts)
     if merged:
         annotation, tokens = _split_merged(annotation, texts)
         texts = list(annotation.texts)
-    texts = [text[:LONGEST_TERM] for text in texts]
+        spaces = tuple(
+            [spaces[t] or t == u for t, u in zip(tokens, [*tokens[1:], -1], strict=True)]
+        )
+    texts = [text if len(text) <= LONGEST_TERM else _shortened(text) for text in texts]
     lowers = [text.casefold() for text in texts]
     if merged:
         positions = _word_positions(lowers, tokens, words)
@@ -119,6 +132,7 @@ def read_terms(annotation: Annotation, words: Words, *, english: bool) -> Terms:
     ]
     return Terms(
         tuple(texts),
+        spaces,
         tuple(lowers),
         tuple(keys),
         annotation.tags,

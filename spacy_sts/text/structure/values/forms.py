@@ -1,0 +1,90 @@
+"""The typed forms of a value. What can be read in several ways has a reading for each."""
+
+from typing import NamedTuple
+
+
+class Unit(NamedTuple):
+    dimension: str = ""
+    """Such as "mass", "euro" or "rank"; empty for a bare number."""
+    size: float = 1.0
+    """In the dimension's own unit."""
+    variety: str = ""
+    """Which dollar, say. An empty one stands for any."""
+    zero: float = 0.0
+    """Where a temperature scale starts, in degrees Celsius."""
+
+
+class Quantity(NamedTuple):
+    amount: float
+    unit: Unit = Unit()
+    step: float = 1.0
+    """The place value of the last digit written; 0 for a fraction."""
+    scale: float = 1.0
+    """The part of the amount that a word such as "million" gave."""
+
+    @property
+    def magnitude(self) -> float:
+        return self.amount * self.unit.size + self.unit.zero
+
+    def times(self, factor: float) -> "Quantity":
+        return Quantity(self.amount * factor, self.unit, self.step * factor, self.scale * factor)
+
+
+class Date(NamedTuple):
+    """0 stands for a part that is not given. A year written with two digits is kept so."""
+
+    year: int = 0
+    month: int = 0
+    day: int = 0
+    quarter: int = 0
+    order: str = ""
+    """The convention assumed, where day and month could be either way round."""
+
+
+class Clock(NamedTuple):
+    seconds: int
+    """Since midnight."""
+    zone: int | None = None
+    """Seconds ahead of UTC."""
+
+
+class Code(NamedTuple):
+    """What is compared character by character."""
+
+    kind: str
+    """One of "name" (BA-151), "label" (7A), "digits" (a phone number), "version" and "operator"."""
+    key: str
+
+
+Reading = Quantity | Date | Clock | Code
+
+
+class Value(NamedTuple):
+    """Positions are those of characters while a text is being read, and then those of terms."""
+
+    start: int
+    end: int
+    readings: tuple[Reading, ...]
+    """The likeliest first."""
+    loose: bool = False
+    """Whether it may be no count at all, like "a day" or "one"."""
+    hedge: str = ""
+    """ "~" after a word such as "about", and ">" or "<" after a bound."""
+    trend: str = ""
+    """ "+" if that sign is written, and "down" for the size of a fall."""
+    edge: int = 0
+    """-1 for the first of two, as in "4-6" or "3:1", and 1 for the second."""
+    whole: bool = True
+    """Whether its terms hold nothing else."""
+
+    @property
+    def kind(self) -> str:
+        """The likeliest reading's dimension or kind."""
+        first = self.readings[0]
+        if isinstance(first, Quantity):
+            return first.unit.dimension
+        return first.kind if isinstance(first, Code) else type(first).__name__.lower()
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind not in ("name", "operator")

@@ -1,0 +1,41 @@
+"""A passage as one string, since tokenizers cut values in places of their own."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+END = r"(?![a-z0-9])"
+"""A word's end. Unlike ``\\b``, it also holds before a script that is written without spaces."""
+
+_DIGIT = re.compile(r"(?![0-9])\d")
+_PLAIN = str.maketrans("İ’′″”−‑‐µ٫٬％：／＄￥º", "I''\"\"---μ.,%:/$¥°")
+_WORD_BEFORE = re.compile(r"([^\W\d_]+)[ .:#]{0,3}$")
+_CAPITALS = re.compile(r"(?<![\d ])(?<!\d) [A-Z]{2}|^[A-Z]{3}")
+_REACH = 32
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of these that matches."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))})"
+
+
+class Line:
+    def __init__(self, text: str, *, english: bool) -> None:
+        if not text.isascii():
+            text = _DIGIT.sub(lambda d: str(unicodedata.decimal(d[0])), text.translate(_PLAIN))
+        self.text = text
+        self.lower = text.lower()
+        self.english = english
+        self.cased = not (text.isupper() and _CAPITALS.search(text))
+        """False if it is typed in capitals, which then tell nothing."""
+        self.floor = 0
+        """The end of the last value read."""
+
+    def before(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
+        """Match a pattern that ends in ``$`` to what lies between the last value and here."""
+        return pattern.search(self.lower, max(self.floor, position - _REACH), position)
+
+    def word_before(self, position: int) -> str:
+        """As written."""
+        match = self.before(_WORD_BEFORE, position)
+        return self.text[match.start() : match.end(1)] if match else ""
