@@ -48,7 +48,6 @@ def base():
 
 @pytest.fixture(scope="session")
 def multilingual():
-    pytest.importorskip("sentence_transformers", reason="needs the transformers extra")
     try:
         nlp = spacy_sts.load("multilingual")
         nlp("The encoder opens on first use.")

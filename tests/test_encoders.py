@@ -1,7 +1,6 @@
-"""The hub's encoders, and users' own."""
+"""The hub's encoders and registered ones, and the devices that they run on."""
 
 import shutil
-import sys
 
 import numpy as np
 import pytest
@@ -87,10 +86,33 @@ except spacy_sts.ModelError as error:
     assert "hf download Xenova/all-MiniLM-L6-v2" in message and FOLDER_VARIABLE in message
 
 
-def test_a_missing_extra_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(spacy_sts.ModelError, match=r"pip install .*\[transformers\]"):
-        spacy_sts.load("multilingual")("Hola")
+def test_multilingual_needs_no_pytorch_and_scores_alike_in_workers(multilingual, tmp_path):
+    code = """
+import spacy_sts
+from samples import PAIRS
+if __name__ == "__main__":
+    nlp = spacy_sts.load("multilingual")
+    nlp("Opened before the fork.")
+    scores = spacy_sts.score_pairs(nlp, PAIRS * 170, n_process=2)[-len(PAIRS) :]
+    print(json.dumps([scores.tolist(), "torch" in sys.modules]))
+"""
+    scores, imported = run_script(tmp_path, code)
+    assert scores == pytest.approx(spacy_sts.score_pairs(multilingual, PAIRS), abs=1e-4)
+    assert not imported
+
+
+def test_a_registered_encoder_that_takes_no_device_is_named():
+    spacy.registry.sts_encoders("test_deviceless.v1")(lambda: letters())
+    model = spacy_sts.train(spacy.blank("xx"), labelled_pairs(), encoder="test_deviceless.v1")
+    with pytest.raises(spacy_sts.ModelError, match="cannot use the device 'cuda:0'"):
+        spacy_sts.load(model, device="cuda:0")("Hello")
+
+
+def test_a_model_without_an_encoder_says_that_it_ignores_the_device():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("sts_features", config={"features": ["char_2gram"], "device": "cuda:0"})
+    with pytest.warns(spacy_sts.StsWarning, match="'cuda:0' is not used"):
+        nlp("Hello")._.sts_features("Hullo")
 
 
 def test_a_device_that_onnx_runtime_lacks_is_named(base):
@@ -104,18 +126,11 @@ def test_an_encoder_reads_past_its_window(base):
     assert a._.sts_vector @ b._.sts_vector < 0.9999
 
 
-def test_onnx_and_sentence_transformers_agree_and_a_folder_is_copied(base, multilingual, tmp_path):
-    from sentence_transformers import SentenceTransformer
-
-    reference = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+def test_base_agrees_with_sentence_transformers(base):
+    library = pytest.importorskip("sentence_transformers", reason="needs the transformers extra")
+    reference = library.SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
     expected = reference.encode(PAIRS[0][0], normalize_embeddings=True)
     assert base(PAIRS[0][0])._.sts_vector == pytest.approx(expected, abs=1e-4)
-    reference.save(str(tmp_path / "encoder"))
-    options = {"encoder": tmp_path / "encoder", "regressor": "linear"}
-    spacy_sts.train(spacy.blank("xx"), labelled_pairs(), **options).to_disk(tmp_path / "model")
-    shutil.rmtree(tmp_path / "encoder")
-    nlp = spacy_sts.load(tmp_path / "model")
-    assert nlp(PAIRS[0][0])._.sts_vector == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(

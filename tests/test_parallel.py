@@ -9,10 +9,12 @@ from itertools import count, islice
 from multiprocessing.connection import Connection
 
 import numpy as np
+import psutil
 import pytest
 
 import spacy_sts
 from spacy_sts.support.parallel import map_batches
+from spacy_sts.support.runtime import usable_cores, usable_threads
 
 PAIRS = [
     ("A man plays a guitar.", "A person plays the guitar."),
@@ -52,6 +54,10 @@ def warn_then_fail_on_three(batch):
     return batch
 
 
+def siblings(batch):
+    return len(psutil.Process().parent().children()), usable_threads()
+
+
 def process_ids(batch):
     return os.getpid()
 
@@ -60,6 +66,20 @@ def test_results_keep_their_order_across_processes():
     numbers, pids = zip(*map_batches(slow_first, ([i] for i in range(9)), n_process=2), strict=True)
     assert numbers == tuple(range(9))
     assert len(set(pids) - {os.getpid()}) == 2
+
+
+@pytest.mark.parametrize("n_process", [-1, 64])
+def test_no_more_processes_start_than_there_are_cores(n_process):
+    before = len(psutil.Process().children())
+    found = list(map_batches(siblings, [[0]] * 64, n_process=n_process))
+    assert max(found) == (before + min(usable_cores(), 64), 1)
+
+
+def test_a_containers_cpu_limit_bounds_the_threads_and_processes(monkeypatch):
+    """joblib takes the least of this variable, the affinity and the control group's quota."""
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert usable_threads() == 1
+    assert set(map_batches(process_ids, [[0], [1]], n_process=2)) == {os.getpid()}
 
 
 def test_an_endless_input_is_read_only_a_little_ahead_and_closing_ends_the_workers():

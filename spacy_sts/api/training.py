@@ -76,7 +76,8 @@ def train(
     if keys is not None and len(keys) != len(listed):
         raise InputError(f"There are {len(listed)} pairs but {len(keys)} groups; give one a pair.")
 
-    start = None if base is None else open_model(base)
+    component = last_component(nlp, AnalysingComponent)
+    start = None if base is None else open_model(base, component.device if component else None)
     extractor = _extractor(nlp, start, features, str(encoder) if encoder else None, preprocessing)
     chosen = [listed[position] for position in kept]
     examples, texts = _examples(

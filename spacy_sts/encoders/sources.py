@@ -1,29 +1,33 @@
 """Where an encoder comes from: the hub, the model's own folder, or spaCy's registry."""
 
 import hashlib
+import importlib.util
+import inspect
+import json
+import mmap
 import os
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from fnmatch import fnmatch
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import catalogue
 
-from spacy_sts.encoders import transformer
+from spacy_sts.encoders.multilingual import open_multilingual
+from spacy_sts.encoders.onnx_encoder import Files, open_onnx
 from spacy_sts.encoders.protocol import ContextualEncoder, Encoder
+from spacy_sts.encoders.recipe import Recipe
+from spacy_sts.encoders.torch_encoder import import_sentence_transformers, open_sentence_transformer
 from spacy_sts.errors import ModelError
+from spacy_sts.support.arrays import DATA
+from spacy_sts.support.runtime import is_cpu
 
 FOLDER_VARIABLE = "SPACY_STS_ENCODER_DIR"
 ONNX, SENTENCE_TRANSFORMERS, REGISTERED = "onnx", "sentence-transformers", "registered"
 
 registry = catalogue.create("spacy", "sts_encoders", entry_points=True)
-
-# Weights come only as safetensors: the other formats are pickles.
-_TRANSFORMER_FILES = ["*.json", "*.safetensors", "*.txt", "*.model"]
-_OTHER_RUNTIMES = ["onnx/*", "openvino/*", ".*"]
-_ONNX_FILES = ["model.onnx", "onnx/model.onnx", "tokenizer.json", transformer.POOLING_FILE]
 
 
 @dataclass(frozen=True)
@@ -36,39 +40,63 @@ class EncoderSource:
     """The hub's commit. Without one, the model holds its own copy of the files."""
     files: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each file."""
+    recipe: Mapping[str, Any] | None = None
+    """The fields of a ``Recipe``. A model without them was trained with no prompt."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """An absent recipe is left out, since saved Docs hold fingerprints of this."""
+        return {key: value for key, value in asdict(self).items() if key != "recipe" or value}
 
     def own_files(self) -> list[str]:
-        return [] if self.revision else [_own_name(name) for name in self.files]
+        return [] if self.revision else [own_name(name) for name in self.files]
 
     def open(self, content: Mapping[str, bytes], device: str | None) -> Encoder | ContextualEncoder:
         if self.kind == REGISTERED:
-            if self.name not in registry:
-                raise ModelError(
-                    f"The encoder {self.name!r} is not registered. Import the code that calls "
-                    f"spacy.registry.sts_encoders({self.name!r}) first."
-                )
-            encoder: Encoder = registry.get(self.name)(**({"device": device} if device else {}))
-            return encoder
-        if self.kind == SENTENCE_TRANSFORMERS:
-            transformer.import_sentence_transformers()
-        opener = (
-            transformer.open_onnx if self.kind == ONNX else transformer.open_sentence_transformer
-        )
+            return self._make_registered(device)
+        recipe = Recipe(**self.recipe) if self.recipe else None
+        if self.kind == ONNX:
+            return open_onnx(self._read(content), recipe, device)
+        if self.files == shipped_encoder("multilingual").files and not prefers_torch(device):
+            return open_multilingual(self._read(content), device)
+        import_sentence_transformers()
         if self.revision:
-            return opener({name: self._fetch(name) for name in self.files}, device)
+            paths = {name: self._fetch(name) for name in self.files}
+            return open_sentence_transformer(paths["modules.json"].parent, recipe, device)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            paths = {name: Path(folder, name) for name in self.files}
-            for name, path in paths.items():
+            for name in self.files:
+                path = Path(folder, name)
                 if not path.resolve().is_relative_to(Path(folder).resolve()):
                     raise ModelError(f"The encoder's file {name} lies outside its folder.")
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content[_own_name(name)])
-            return opener(paths, device)
+                path.write_bytes(content[own_name(name)])
+            return open_sentence_transformer(Path(folder), recipe, device)
+
+    def _make_registered(self, device: str | None) -> Encoder:
+        if self.name not in registry:
+            raise ModelError(
+                f"The encoder {self.name!r} is not registered. Import the code that calls "
+                f"spacy.registry.sts_encoders({self.name!r}) first."
+            )
+        make, options = registry.get(self.name), {"device": device} if device else {}
+        try:
+            inspect.signature(make).bind_partial(**options)
+        except TypeError:
+            raise ModelError(
+                f"The encoder {self.name!r} cannot use the device {device!r}: its function takes "
+                "no argument named device."
+            ) from None
+        encoder: Encoder = make(**options)
+        return encoder
+
+    def _read(self, content: Mapping[str, bytes]) -> Files:
+        if not self.revision:
+            return {name: content[own_name(name)] for name in self.files}
+        return {name: _mapped(self._fetch(name)) for name in self.files}
 
     def _fetch(self, name: str) -> Path:
         folder = os.environ.get(FOLDER_VARIABLE)
         path = Path(folder, name) if folder else self._download(name)
-        if not path.is_file() or _checksum(path) != self.files[name]:
+        if not path.is_file() or file_checksum(path) != self.files[name]:
             raise ModelError(
                 f"{path} is missing or is not the file of {self.name} that the model was trained "
                 f"with. {self._remedy()}"
@@ -97,11 +125,11 @@ class EncoderSource:
         )
 
 
-def _own_name(name: str) -> str:
+def own_name(name: str) -> str:
     return "encoder." + quote(name, safe="")
 
 
-def _checksum(path: Path) -> str:
+def file_checksum(path: Path) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while block := file.read(1 << 20):
@@ -109,50 +137,15 @@ def _checksum(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _snapshot(name: str, kind: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    wanted, unwanted = (_ONNX_FILES, []) if kind == ONNX else (_TRANSFORMER_FILES, _OTHER_RUNTIMES)
-    try:
-        return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns=unwanted))
-    except Exception as error:
-        raise ModelError(
-            f"The encoder {name!r} is not registered, not a folder, and cannot be had from the "
-            f"hub ({type(error).__name__})."
-        ) from error
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _files(folder: Path, kind: str) -> list[str]:
-    """The files that an encoder of this kind reads, or none if the folder holds no such encoder."""
-    names = sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
-    if kind == ONNX:
-        networks = [name for name in names if name.endswith(".onnx")]
-        network = [name for name in networks if name in _ONNX_FILES] or networks
-        usable = len(network) == 1 and "tokenizer.json" in names
-        return network + [name for name in _ONNX_FILES[2:] if name in names] if usable else []
-    usable = "modules.json" in names and any(name.endswith(".safetensors") for name in names)
-    return [
-        name
-        for name in names
-        if usable
-        and any(fnmatch(name, pattern) for pattern in _TRANSFORMER_FILES)
-        and not any(fnmatch(name, pattern) for pattern in _OTHER_RUNTIMES)
-    ]
+def shipped_encoder(model: str) -> EncoderSource:
+    return EncoderSource(**json.loads((DATA / "encoders.json").read_bytes())[model])
 
 
-def find_encoder(name: str) -> tuple[EncoderSource, dict[str, bytes]]:
-    """A registered name, a folder or a hub repository; and the files that a model must copy."""
-    if name in registry:
-        return EncoderSource(REGISTERED, name), {}
-    local = Path(name).is_dir()
-    for kind in (SENTENCE_TRANSFORMERS, ONNX):
-        folder = Path(name) if local else _snapshot(name, kind)
-        if files := {file: _checksum(folder / file) for file in _files(folder, kind)}:
-            if not local:
-                return EncoderSource(kind, name, folder.name, files), {}
-            copies = {_own_name(file): (folder / file).read_bytes() for file in files}
-            return EncoderSource(kind, folder.resolve().name, None, files), copies
-    raise ModelError(
-        f"{name} holds no encoder: expected modules.json with .safetensors weights, or "
-        "tokenizer.json with model.onnx."
-    )
+def prefers_torch(device: str | None) -> bool:
+    """PyTorch's usual build reaches a GPU, and ONNX Runtime's does not."""
+    return not is_cpu(device) and importlib.util.find_spec("sentence_transformers") is not None

@@ -1,6 +1,7 @@
 """From Docs to rows of features: the one path that scoring and training share."""
 
 import json
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -10,9 +11,10 @@ import numpy as np
 
 from spacy_sts.compare.grid import Grid, PassagePair, grids
 from spacy_sts.compare.passages import match_passages
+from spacy_sts.encoders.finding import find_encoder
 from spacy_sts.encoders.sent2vec import Sent2Vec
-from spacy_sts.encoders.sources import EncoderSource, find_encoder
-from spacy_sts.errors import InputError
+from spacy_sts.encoders.sources import EncoderSource, shipped_encoder
+from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.features.conflicts import CONFLICT_NAMES, DIGITS_NAME
 from spacy_sts.features.judge import JUDGE_NAMES, judge_features
 from spacy_sts.features.matcher import MATCHER_NAMES
@@ -27,8 +29,8 @@ from spacy_sts.features.sets import (
     feature_names,
 )
 from spacy_sts.judge.network import JUDGE_FILES, Judge, shipped_judge
-from spacy_sts.support.arrays import DATA, LEARNED, Floats, read_arrays
-from spacy_sts.support.runtime import OnnxModel
+from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
+from spacy_sts.support.runtime import OnnxModel, is_cpu
 from spacy_sts.support.storage import checksum
 from spacy_sts.text.analysis import Analyser, AnalysisPair
 from spacy_sts.text.passage import ENCODER
@@ -48,11 +50,6 @@ def _needs(names: Sequence[str]) -> set[str]:
 
 def _learned_files(needs: set[str]) -> list[str]:
     return [file for need, files in _LEARNED_FILES.items() if need in needs for file in files]
-
-
-def _default_encoder(*, english: bool) -> EncoderSource:
-    sources = json.loads((DATA / "encoders.json").read_bytes())
-    return EncoderSource(**sources["base" if english else "multilingual"])
 
 
 class FeatureExtractor:
@@ -105,10 +102,10 @@ class FeatureExtractor:
                 raise InputError(
                     'These features use no encoder; choose features="base" or "multilingual".'
                 )
-            source, copies = find_encoder(encoder)
+            source, copies = find_encoder(encoder, device)
             files |= copies
         elif ENCODER in needs:
-            source = _default_encoder(english=ENGLISH in needs)
+            source = shipped_encoder("base" if ENGLISH in needs else "multilingual")
         return cls(
             _settings(names, Preprocessing.of(preprocessing or {}), source), files, device=device
         )
@@ -124,6 +121,13 @@ class FeatureExtractor:
 
     @cached_property
     def analyser(self) -> Analyser:
+        if self.encoder is None and not is_cpu(self.device):
+            warnings.warn(
+                f"The device {self.device!r} is not used: only an encoder follows it, and this "
+                "model has none. It runs on the CPU.",
+                StsWarning,
+                stacklevel=2,
+            )
         weights = self.files.get(_SENT2VEC_FILE)
         return Analyser(
             self.preprocessing,
@@ -176,7 +180,7 @@ def _settings(
     return {
         "features": list(names),
         "preprocessing": asdict(preprocessing),
-        "encoder": asdict(encoder) if encoder else None,
+        "encoder": encoder.to_dict() if encoder else None,
     }
 
 

@@ -95,6 +95,10 @@ class AnalysingComponent(Component):
         LIVE_COMPONENTS.add(self)
 
     @property
+    def device(self) -> str | None:
+        return self._device
+
+    @property
     @abstractmethod
     def extractor(self) -> FeatureExtractor: ...
 

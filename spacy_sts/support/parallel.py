@@ -144,7 +144,9 @@ def _process_count(n_process: int, executor: Executor | None) -> int:
         )
     if executor is not None and n_process != 1:
         raise InputError("Give n_process or an executor, not both.")
-    return int(n_process) if n_process > 0 else usable_cores()
+    if n_process == 1:
+        return 1
+    return usable_cores() if n_process == -1 else min(int(n_process), usable_cores())
 
 
 def map_batches(
@@ -161,7 +163,7 @@ def map_batches(
             ``functools.partial(work, nlp)``. Its results must pickle.
         batches: Sequences of texts, or of tuples that hold texts. One with a Doc or a Span is
             done in this process, which has its annotation already.
-        n_process: The number of local processes, or -1 for one a core.
+        n_process: The most local processes, or -1 for one a core. No more than that start.
         executor: Where to run instead. It is left open.
     """
     workers = _process_count(n_process, executor)

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 from collections.abc import Mapping
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from numpy.typing import NDArray
 
@@ -15,7 +15,10 @@ from spacy_sts.errors import ModelError
 # upload events, and hang a forked child at its exit.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-_SESSIONS: WeakSet[Any] = WeakSet()
+_CPU = "CPUExecutionProvider"
+_PROVIDERS = {"cpu": _CPU, "cuda": "CUDAExecutionProvider", "mps": "CoreMLExecutionProvider"}
+
+_SESSIONS: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
 
 
 def _abandon_sessions() -> None:
@@ -32,7 +35,10 @@ if hasattr(os, "register_at_fork"):
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within the process's affinity and its container's CPU limit."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def usable_threads() -> int:
@@ -40,29 +46,65 @@ def usable_threads() -> int:
     return min(usable_cores(), 8) if multiprocessing.parent_process() is None else 1
 
 
-def _providers(device: str | None) -> list[Any]:
+def _provider(device: str | None) -> tuple[str, dict[str, str]]:
+    kind, _, number = (device or "cpu").partition(":")
+    name = _PROVIDERS.get(kind, kind)
+    return name, {"device_id": number} if number and name != _CPU else {}
+
+
+def is_cpu(device: str | None) -> bool:
+    return _provider(device)[0] == _CPU
+
+
+def _unusable(device: str | None, cause: str) -> ModelError:
+    return ModelError(
+        f"ONNX Runtime cannot use the device {device!r}: {cause}. CUDA needs onnxruntime-gpu in "
+        "place of onnxruntime, and the CUDA libraries that it was built for."
+    )
+
+
+def _session_on(device: str | None, model: bytes | str, options: Any) -> Any:
+    """Left to itself, the runtime moves to the CPU whenever a device fails."""
     import onnxruntime
 
-    kind, _, number = (device or "cpu").partition(":")
-    if kind == "cpu":
-        return ["CPUExecutionProvider"]
-    name = {"cuda": "CUDAExecutionProvider", "mps": "CoreMLExecutionProvider"}.get(kind, kind)
-    available = onnxruntime.get_available_providers()
-    if name not in available:
-        raise ModelError(
-            f"ONNX Runtime cannot use the device {device!r}; it has {', '.join(available)}. "
-            "For CUDA, install onnxruntime-gpu in place of onnxruntime."
+    name, settings = _provider(device)
+    if name not in (available := onnxruntime.get_available_providers()):
+        raise _unusable(device, f"it has only {', '.join(available)}")
+    options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
+    try:
+        session = onnxruntime.InferenceSession(
+            model, options, [(name, settings), _CPU], enable_fallback=False
         )
-    return [(name, {"device_id": number} if number else {}), "CPUExecutionProvider"]
+    except Exception as error:  # The runtime's errors have no base class of their own.
+        raise _unusable(device, str(error)) from error
+    session.disable_fallback()
+    used = session.get_providers()
+    # Older runtimes tell only which providers started, and not which were given any work.
+    if hasattr(session, "get_provider_graph_assignment_info"):
+        used = [part.ep_name for part in session.get_provider_graph_assignment_info()]
+    if name not in used:
+        raise _unusable(device, "it would run the whole model on the CPU")
+    return session
 
 
 class OnnxModel:
-    """Opens its session on first use, and again in a forked child."""
+    """Opens its session on first use, and again in a forked child.
 
-    def __init__(self, model: bytes | str, *, threaded: bool = False, device: str | None = None):
+    ``weights`` gives, by name, the initialisers that the model keeps outside its file.
+    """
+
+    def __init__(
+        self,
+        model: bytes | str,
+        *,
+        threaded: bool = False,
+        device: str | None = None,
+        weights: Mapping[str, NDArray[Any]] | None = None,
+    ):
         self._model = model
         self._threaded = threaded
         self._device = device
+        self._weights = weights or {}
         self._sessions: dict[int, Any] = {}
 
     @property
@@ -87,6 +129,13 @@ class OnnxModel:
         options.intra_op_num_threads = usable_threads() if self._threaded else 1
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        session = onnxruntime.InferenceSession(self._model, options, _providers(self._device))
-        _SESSIONS.add(session)
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, self._weights.values()))
+        if values:
+            options.add_external_initializers(list(self._weights), values)
+        if is_cpu(self._device):
+            session = onnxruntime.InferenceSession(self._model, options, [_CPU])
+        else:
+            session = _session_on(self._device, self._model, options)
+        # The session may go on reading the values, but does not keep them alive.
+        _SESSIONS[session] = values
         return session
