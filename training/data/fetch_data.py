@@ -67,6 +67,18 @@ REPOSITORIES = (
         ("data/Semeval2016/",),
         ("ists/",),
     ),
+    Repository(
+        "verimsu/STSb-TR",
+        "e4300854f40d22e84fe9ccc62f2d40c317bbfadb",
+        ("data_splits/",),
+        ("stsb-tr/",),
+    ),
+    Repository(
+        "google-deepmind/xquad",
+        "7d30520c717524000f0d9d2f9c10a069acd9d285",
+        ("xquad.",),
+        ("xquad/",),
+    ),
 )
 
 

@@ -52,7 +52,19 @@ def stsb(data: Path, split: str) -> list[Row]:
     return _columns(data / f"stsb/sts-{split}.csv", 5, 6, 4)
 
 
+def _stsb_turkish(data: Path, split: str) -> list[Row]:
+    def by_source(path: Path) -> dict[tuple[str, ...], list[str]]:
+        return {tuple(row[1:4]): row for row in (line.split("\t") for line in _lines(path))}
+
+    turkish = by_source(data / f"stsb-tr/stsb_tr_{split}.tsv")
+    rows = [turkish[source] for source in by_source(data / f"stsb/sts-{split}.csv")]
+    return [(row[5], row[6], float(row[4])) for row in rows]
+
+
 def stsb_translated(data: Path, language: str, split: str) -> list[Row]:
+    """Row by row, the translation of ``stsb``."""
+    if language == "tr":
+        return _stsb_turkish(data, split)
     path = data / f"stsb-multi/stsb-{language}-{split}.csv"
     with path.open(encoding="utf-8", newline="") as file:
         return [(a, b, float(score)) for a, b, score in csv.reader(file)]
@@ -86,7 +98,8 @@ def test_rows(data: Path) -> list[Row]:
 
 def translated_test_rows(data: Path) -> list[Row]:
     names = sorted(path.name for path in (data / "stsb-multi").glob("*-test.csv"))
-    return [row for name in names for row in stsb_translated(data, name.split("-")[1], "test")]
+    languages = [*(name.split("-")[1] for name in names), "tr"]
+    return [row for language in languages for row in stsb_translated(data, language, "test")]
 
 
 def held_out_rows(data: Path) -> list[Row]:
