@@ -30,7 +30,7 @@ from training.judge.examples import (
 )
 from training.judge.labelling import PARSER, labelled
 from training.judge.noise import noisy
-from training.judge.written import claim_examples, triple_examples, written_rows
+from training.judge.written import claim_examples, rated_rows, triple_examples, written_rows
 
 ROUNDS = 3
 
@@ -82,9 +82,9 @@ def _teacher_is_blind(a: str, b: str) -> bool:
     return not changed or not changed.isdisjoint(STOP_WORDS - {"a", "an", "the", "that"})
 
 
-def _neighbours(data: Path, work: Path) -> Iterator[Example]:
-    for a, b, score in labelled(data, work, "neighbours"):
-        yield _graded("neighbour", a, b, score, 0.8)._replace(same=0 if score < 3.4 else nan)
+def _model_scored(data: Path, work: Path) -> Iterator[Example]:
+    for a, b, score in labelled(data, work, "neighbours") + rated_rows(data):
+        yield _graded("model_scored", a, b, score, 0.8)._replace(same=0 if score < 3.4 else nan)
 
 
 def _near_copies(data: Path, work: Path) -> Iterator[Example]:
@@ -149,7 +149,7 @@ def round_examples(data: Path, work: Path, number: int) -> list[Example]:
     made = [*_written(data, number, rng), *_contrasts(data, nlp, number, rng)]
     if number:
         made += _near_copies(data, work)
-        made += _neighbours(data, work) if number == ROUNDS - 1 else ()
+        made += _model_scored(data, work) if number == ROUNDS - 1 else ()
     else:
         made = [example for example in made if not example.kind.startswith(FIRST_HELD_OUT)]
     made += [*_claims(data, nlp, made, number, rng), *_public(data, number)]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from training.data import splits
+from spacy_sts.support.storage import checksum
+from training.data import corpus, splits
 from training.judge import texts
 from training.judge.examples import CONTRADICTS, ENTAILS, NEUTRAL, Example, related
 
@@ -25,6 +26,22 @@ def written_rows(data: Path, name: str, *, aside: bool = False) -> list[Row]:
         if banned.isdisjoint(keys) and aside == (zlib.crc32(keys[0].encode()) % _ONE_ASIDE_IN == 0):
             kept.append(row)
     return kept
+
+
+def text_hash(text: str) -> str:
+    return checksum(splits.text_key(text).encode())[:10]
+
+
+def rated_rows(data: Path) -> list[splits.Row]:
+    """Model-scored pairs of public texts: those that SemEval-2015 left unscored, and neighbours.
+
+    The file names each text by its hash, and holds none.
+    """
+    short = texts.sources(data)
+    pool = [*corpus.pair_sentences(data), *short["titles"], *short["requests"]]
+    known = {text_hash(text): text for text in pool}
+    rows = splits.probes(FOLDER / "rated.tsv")
+    return [(known[row["a"]], known[row["b"]], float(row["score"])) for row in rows]
 
 
 def triple_examples(row: Row, rng: Random) -> Iterator[Example]:
