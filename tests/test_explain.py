@@ -51,6 +51,8 @@ def mirrored(plain):
         for name in ("unmatched", "coverage")
         for side, other in ("ab", "ba")
     }
+    turned = {"a_says_more": "b_says_more", "b_says_more": "a_says_more"}
+    sides["verdict"] = turned.get(plain["verdict"], plain["verdict"])
     return swap(plain) | sides | {key: in_order(plain[key]) for key in ("pairs", "conflicts")}
 
 
@@ -221,4 +223,4 @@ def test_other_languages_are_aligned_by_words(multilingual):
     explanation = explain(multilingual, "القطة تنام على الأريكة.", "The cat sleeps on the sofa.")
     assert pair_with(explanation, "القطة").b.text in ("cat", "The cat")
     assert "sofa" in pair_with(explanation, "الأريكة").b.text
-    assert explanation.unchecked == ["negation", "number", "antonym", "role", "name"]
+    assert explanation.unchecked == ["negation", "number", "antonym", "role", "name", "meaning"]

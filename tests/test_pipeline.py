@@ -33,14 +33,14 @@ def test_similar_and_unrelated_texts(nlp):
     assert type(guitar._.similarity_sts("A person plays the guitar.")) is float
 
 
-def test_in_en_core_web_sm_the_hosts_annotation_is_kept(web_sm, lite):
+def test_in_en_core_web_sm_the_hosts_annotation_is_kept(web_sm, core):
     before = web_sm(BOAT).to_array(["TAG", "POS", "HEAD", "DEP", "LEMMA", "ENT_TYPE"])
     web_sm.add_pipe("sts")
     assert (
         web_sm(BOAT).to_array(["TAG", "POS", "HEAD", "DEP", "LEMMA", "ENT_TYPE"]) == before
     ).all()
     scores = extension_scores(web_sm.pipe(texts_of()))
-    assert scores == pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=0.6)
+    assert scores == pytest.approx(spacy_sts.score_pairs(core, PAIRS), abs=0.6)
 
 
 def test_scoring_changes_no_annotation(lite):

@@ -83,10 +83,6 @@ def _check(difference: Difference, found: list[TokenConflict], *, judged: bool) 
     return ConflictCheck.of(found, unchecked + [MEANING] * (bool(pairs) and not judged))
 
 
-def _is_sure(conflict: TokenConflict) -> bool:
-    return conflict.sure or conflict.kind == "number"
-
-
 def _overall(pairs: Sequence[SentencePair], readings: Sequence[Reading]) -> Reading:
     """A text follows from the other if each of its unshared sentences follows from its partner."""
     parts = [
@@ -129,7 +125,7 @@ def _weigh(
         difference.pairs, difference.excerpts, by_rule, readings, strict=True
     ):
         if max(reading.same, overall.same) >= _CONFIDENT:
-            found += [conflict for conflict in own if _is_sure(conflict)]
+            found += [conflict for conflict in own if conflict.sure]
         elif own or _at_odds(pair, excerpts, reading):
             found += own or meaning_conflicts(judge, excerpts)
             contradiction = max(contradiction, reading.contradiction)
@@ -138,7 +134,7 @@ def _weigh(
     if framed and not found and overall.agreement < LIKELY:
         found = meaning_conflicts(None, _least_supported(difference, readings))
     if found:
-        sure = any(map(_is_sure, found))
+        sure = any(conflict.sure for conflict in found)
         overall = overall.doubted(0 if sure else _DOUBT)
     # Only sentences that are at odds can contradict: to the judge, unrelated ones often do.
     overall = overall._replace(contradicts=contradiction, contradicted=contradiction)

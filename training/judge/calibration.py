@@ -15,6 +15,8 @@ from training.judge.written import triple_examples, written_rows
 # Between these two human scores, it is not known whether one text can stand for the other.
 _DIFFERENT_SCORE, _SAME_SCORE = 3.6, 4.6
 _UNRELATED_SCORE = 2
+# These rows are about half the same. Of the close pairs in users' data, we assume a third are.
+_WEIGHT_OF_OTHERS = 2
 
 
 def aside_pairs(data: Path) -> list[splits.Row]:
@@ -32,5 +34,6 @@ def calibrate(judge: Judge, data: Path) -> Floats:
     """The weights of ``evidence_of_same``."""
     rows = aside_pairs(data)
     evidence = [evidence_of_same(judge.logits((min(a, b), max(a, b)))[0]) for a, b, _ in rows]
-    fitted = LogisticRegression(fit_intercept=False).fit(evidence, [row[2] for row in rows])
+    learner = LogisticRegression(fit_intercept=False, class_weight={0: _WEIGHT_OF_OTHERS})
+    fitted = learner.fit(evidence, [row[2] for row in rows])
     return np.asarray(fitted.coef_[0].round(4))

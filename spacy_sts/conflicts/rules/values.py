@@ -73,7 +73,8 @@ def _traded(links: Links, pairs: _Pairs) -> list[TokenConflict]:
         kept = links.slot_match(a1[:2], b1[:2]) + links.slot_match(a2[:2], b2[:2])
         if min(crossed) >= 1.5 and sum(crossed) >= kept + 1 and not _keep_nouns(links, a1, b1):
             rest = links.rest()
-            return [links.conflict("number", a[:2], b[:2], rest) for a, b in ((a1, b2), (a2, b1))]
+            traded = (links.conflict("number", a[:2], b[:2], rest) for a, b in ((a1, b2), (a2, b1)))
+            return [conflict._replace(sure=True) for conflict in traded]
     return []
 
 
