@@ -236,6 +236,7 @@ def test_rows_arrive_before_the_input_ends(monkeypatch):
         ('text\n"Yes, no"\nUp; down\n', "t.csv", {}, [(1, "Yes, no"), (2, "Up; down")]),
         ("k\tq\nx\tWhy?\n", "t.txt", {"columns": "q,1"}, [("x", "Why?")]),
         ("id\ttext\nx\tWhy?\n", "t.txt", {}, [("x", "Why?")]),
+        ("Our report\n\nid\ttext\nx\tWhy?\n", "t.txt", {}, [("x", "Why?")]),
         ("id,text\nx,Why?\n", "export", {}, [("x", "Why?")]),
         ("7\tWhy?\n8\tHow?\n", "t.txt", {}, [(1, "Why?"), (2, "How?")]),
         ("7\tWhy?\n", "t.txt", {"format": "lines"}, [(1, "7\tWhy?")]),

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.tables.columns import Clue, Layout, Wanted, best_layouts, find_layout
@@ -18,6 +18,7 @@ _TAB = "\t"
 _SEPARATORS = (",", ";", _TAB, "|")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n" ])"?\s*', re.IGNORECASE)
 _MAX_CELL_CHARACTERS = 50_000_000
+_TITLE_LINES = 10
 # With three decimals, the comma could separate thousands.
 _DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})")
 
@@ -31,14 +32,14 @@ def is_delimited(source: Source, wanted: Wanted) -> bool:
         return False
     if _SEPARATOR_LINE.fullmatch(sample[0]):
         return True
-    for separator in _SEPARATORS:
-        cells = sample[0].split(separator)
+    for line, separator in product(sample[:_TITLE_LINES], _SEPARATORS):
+        cells = line.split(separator)
         keys = {name_key(cell[:80]) for cell in cells}
         # "Question, please" is a text: prose has a space after its commas.
         is_prose = any(cell.startswith(" ") for cell in cells) and keys.isdisjoint(ID_NAMES)
         if cells[1:] and not is_prose and any(map(keys.issuperset, wanted.usual_texts)):
             return True
-        if any(map(keys.issuperset, PAIR_NAMES)):
+        if not is_prose and any(map(keys.issuperset, PAIR_NAMES)):
             return True
     return False
 

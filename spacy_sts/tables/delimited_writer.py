@@ -6,7 +6,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from spacy_sts.errors import StsWarning
 from spacy_sts.tables.rows import as_number, as_text
@@ -51,11 +51,8 @@ class DelimitedWriter:
             )
             self._unwarned = None
         # Before Python 3.13, csv quotes a carriage return only if lines end in one.
-        quotes = '"' if form.quoted else None
-        quoting = csv.QUOTE_MINIMAL if form.quoted else csv.QUOTE_NONE
-        csv.writer(line, delimiter=form.separator, quotechar=quotes, quoting=quoting).writerow(
-            texts
-        )
+        bare: dict[str, Any] = {} if form.quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
+        csv.writer(line, delimiter=form.separator, **bare).writerow(texts)
         ended = line.getvalue().removesuffix("\r\n") + form.newline
         self._file.write(self._start + self._encode(ended))
         self._start = b""

@@ -85,7 +85,7 @@ class _RespellingArchive(zipfile.ZipFile):
                 content = content.replace(written, usual)
             return content
 
-        part.read = respelled  # type: ignore[method-assign, assignment]
+        part.read = respelled  # type: ignore[method-assign]
         return part
 
 
