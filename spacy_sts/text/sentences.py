@@ -11,17 +11,33 @@ from spacy_sts.text.passage import MAX_WORDS
 from spacy_sts.text.words import Words
 
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+|\s*\n\s*\n\s*")
+_STOP_IN_VALUE = re.compile(
+    r"\S+ ! =|(?:no|nr|ext|ref|tel|rs|approx|ver|vol|art|sec|fig|ch|pp?|exp|acct?) \. [$€£#+]?\d",
+    re.IGNORECASE,
+)
 _SENTENCE_IN_TOKEN = re.compile(f"[^。！？]{{1,{MAX_WORDS - 1}}}[。！？]?")
 
 
+def _is_in_value(texts: tuple[str, ...], start: int) -> bool:
+    """Whether a sentence that started here would cut "!=" or "ext. 240" in two."""
+    return bool(_STOP_IN_VALUE.match(" ".join(texts[max(start - 2, 0) : start + 1])))
+
+
+def _after_stops(annotation: Annotation) -> list[int]:
+    texts = annotation.texts
+    stops = (i for i, text in enumerate(texts[:-1], 1) if _ENDS_SENTENCE.fullmatch(text))
+    return [start for start in stops if not _is_in_value(texts, start)]
+
+
 def has_inner_stop(annotation: Annotation) -> bool:
-    return any(map(_ENDS_SENTENCE.fullmatch, annotation.texts[:-1]))
+    return bool(_after_stops(annotation))
 
 
 def _starts(annotation: Annotation) -> list[int]:
     """The host's sentence starts or, if it sets none, the tokens after a closing mark."""
-    by_rule = (i for i, text in enumerate(annotation.texts, 1) if _ENDS_SENTENCE.fullmatch(text))
-    return sorted({0, *(annotation.sentence_starts or by_rule), len(annotation.texts)})
+    starts = annotation.sentence_starts or _after_stops(annotation)
+    texts = annotation.texts
+    return sorted({0, *(start for start in starts if not _is_in_value(texts, start)), len(texts)})
 
 
 def _parts(start: int, end: int, counts: Counter[int]) -> Iterator[tuple[int, int]]:
