@@ -125,11 +125,13 @@ def _is_rate(value: Value, terms: Terms) -> bool:
     return value.loose and terms.lowers[value.start] not in ("a", "an", "one", "first", "second")
 
 
-def _is_rounding_of(claimed: Value, given: Value) -> bool:
+def _is_rounding_of(claimed: Value, given: Value, claim: Terms) -> bool:
+    grouped = "," in claim.lowers[claimed.start]
     for x, y in product(claimed.readings, given.readings):
         if not (isinstance(x, Quantity) and isinstance(y, Quantity)):
             continue
-        if not (is_year(x) or x.unit.dimension in ("rank", "decade")) and x.unit[0] in (
+        exact = (is_year(x) and not grouped) or x.unit.dimension in ("rank", "decade")
+        if not exact and x.unit[0] in (
             "",
             y.unit[0],
         ):
@@ -154,7 +156,7 @@ def _is_given(value: Value, claim: Terms, source: Structure) -> bool:
                 and (other.month or not date.month)
             ):
                 return True
-        elif level >= CLOSE or _is_rounding_of(value, given):
+        elif level >= CLOSE or _is_rounding_of(value, given, claim):
             return True
     return respelled(value, claim, source.terms) is not None
 

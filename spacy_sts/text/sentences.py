@@ -8,19 +8,22 @@ from itertools import pairwise
 
 from spacy_sts.text.annotation import Annotation
 from spacy_sts.text.passage import MAX_WORDS
+from spacy_sts.text.structure.values.line import any_of
+from spacy_sts.text.structure.values.word_lists import FOREIGN_MONTHS
 from spacy_sts.text.words import Words
 
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+|\s*\n\s*\n\s*")
 _STOP_IN_VALUE = re.compile(
-    r"\S+ ! =|(?:no|nr|ext|ref|tel|rs|approx|ver|vol|art|sec|fig|ch|pp?|exp|acct?) \. [$€£#+]?\d",
+    r"\S+ ! =|(?:no|nr|ext|ref|tel|rs|approx|ver|vol|art|sec|fig|ch|pp?|exp|acct?) \. [$€£#+]?\d"
+    rf"|\d\d? \. {any_of(FOREIGN_MONTHS)}\w* [12]\d{{3}}",
     re.IGNORECASE,
 )
 _SENTENCE_IN_TOKEN = re.compile(f"[^。！？]{{1,{MAX_WORDS - 1}}}[。！？]?")
 
 
 def _is_in_value(texts: tuple[str, ...], start: int) -> bool:
-    """Whether a sentence that started here would cut "!=" or "ext. 240" in two."""
-    return bool(_STOP_IN_VALUE.match(" ".join(texts[max(start - 2, 0) : start + 1])))
+    """Whether a sentence that started here would cut "!=", "ext. 240" or "3. Mai 2021" in two."""
+    return bool(_STOP_IN_VALUE.match(" ".join(texts[max(start - 2, 0) : start + 2])))
 
 
 def _after_stops(annotation: Annotation) -> list[int]:
