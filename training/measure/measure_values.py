@@ -1,6 +1,5 @@
 """Print how often the rules find a conflict in real pairs that people judged to be the same."""
 
-import argparse
 import re
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import spacy
 from spacy_sts.support.arrays import DATA
 from training.data import splits
 from training.measure.measure_conflicts import conflict_kinds
+from training.options import parse_options
 
 _SAME_SCORE = 4.5
 _TITLE = re.compile(r"COL title VAL (.*?) ?COL ")
@@ -20,12 +20,7 @@ def true_titles(path: Path) -> list[tuple[str, str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data sets")
-    parser.add_argument(
-        "--split", choices=("valid", "test"), default="valid", help="of the records"
-    )
-    options = parser.parse_args()
+    options = parse_options(__doc__, choices={"--split": ["valid", "test"]})
     rows = splits.training_rows(options.data)
     sets = {"training pairs": [(a, b) for a, b, gold in rows if (gold or 0) >= _SAME_SCORE]}
     for path in sorted(options.data.glob(f"records/*/{options.split}.txt")):
