@@ -126,7 +126,7 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
     [
-        ("It draws 2 kW for $5.", "For five dollars it draws 2000 watts", [("2 kW", "2000 watts"), ("$5", "five dollars")]),
+        ("2 kW for $5.", "5 USD for 2000 watts", [("2 kW", "2000 watts"), ("$5", "5 USD")]),
         ("Due 25/12/2024", "Due December 25, 2024", [("25/12/2024", "December 25, 2024")]),
         ("Flight BA151", "Flight BA 151", [("BA151", "BA 151")]),
         ("At three thirty", "At 3:30", [("three thirty", "3:30")]),

@@ -29,10 +29,9 @@ def main() -> None:
     print(f"{'set':<16}{'pairs':>7}{'any conflict':>14}{'number':>9}")
     for name, pairs in sets.items():
         found = conflict_kinds(nlp, pairs)
-        shares = sum(map(bool, found)), sum("number" in kinds for kinds in found)
-        print(
-            f"{name:<16}{len(pairs):>7}{shares[0] / len(pairs):>14.1%}{shares[1] / len(pairs):>9.1%}"
-        )
+        of_any = sum(map(bool, found)) / len(pairs)
+        of_number = sum("number" in kinds for kinds in found) / len(pairs)
+        print(f"{name:<16}{len(pairs):>7}{of_any:>14.1%}{of_number:>9.1%}")
 
 
 if __name__ == "__main__":

@@ -48,7 +48,10 @@ _SIZES: dict[str, dict[str, float]] = {
         "mi/h: mph miles_per_hour miles_an_hour": _MILE / 3600, "m/s: meters_per_second": 1,
         "kn: knot": 1852 / 3600,
     },
-    "pressure": {": bar": 1e5, ": mbar millibar": 100, "hPa:": 100, ": psi": 6894.757, "mmHg:": 133.3224,},
+    "pressure": {
+        ": bar": 1e5, ": mbar millibar": 100, "hPa:": 100,
+        ": psi": 6894.757, "mmHg:": 133.3224,
+    },
     "energy": {"cal: calorie": 4184, "kcal: kilocalorie": 4184},
     "torque": {"Nm: newton_meter": 1, ": ft_lb lb_ft foot_pound": 1.355818},
     "activity": {"IU: international_unit": 1},
