@@ -13,6 +13,7 @@ from training.options import parse_options
 
 ROUNDS = 3
 SMALL, LARGE = 10_000, 100_000
+LINKED = 500, 5_000
 SPEED_TARGETS = [
     ("lite", "Doc.similarity", "1.5 or more"),
     ("lite", "all-MiniLM-L6-v2", "1.5 or more"),
@@ -81,22 +82,30 @@ def files(data: Path, work: Path) -> Iterator[list[str]]:
     yield _compared("One core over `--jobs 2`", large.seconds, parallel.seconds, "s", "1.6 or more")
 
 
-def _workload(name: str, data: Path, count: int) -> Outcome:
-    return run_python("-m", "benchmarks.workloads", name, data, count)
+def _workload(name: str, data: Path, count: int, model: str = "lite") -> Outcome:
+    return run_python("-m", "benchmarks.workloads", name, data, count, model)
 
 
 def index(data: Path, work: Path) -> Iterator[list[str]]:
-    small, large = _workload("index", data, SMALL), _workload("index", data, LARGE)
+    small, large = (_workload("index", data, count, "core") for count in (SMALL, LARGE))
     for step, most, unit in (("build", 13, "s"), ("duplicates", 13, "s"), ("search", 3, "ms")):
         first, second = (
             run.figures[step] * (1000 if unit == "ms" else 1) for run in (large, small)
         )
         name = f"Index {step}, {LARGE:,} texts over {SMALL:,}"
         yield _compared(name, first, second, unit, f"{most} or less")
+    search, pair = (1000 * large.figures[step] for step in ("search", "pair"))
+    yield _compared(f"A search of {LARGE:,} texts over one pair", search, pair, "ms", "40 or less")
     yield [f"Index memory, {LARGE:,} texts", f"{large.megabytes:,.0f} MB", "under 2 GB"]
     recall = _workload("recall", data, 2000).figures
     measured = f"{recall['share']:.1%} of {recall['queries']} queries"
     yield ["Top match of 2,000 equals exhaustive scoring's", measured, "97% or more"]
+
+
+def link(data: Path, work: Path) -> Iterator[list[str]]:
+    few, many = (_workload("link", data, count, "core").figures["seconds"] for count in LINKED)
+    name = f"Linking {LINKED[1]:,} rows a side over {LINKED[0]:,}"
+    yield _compared(name, many, few, "s", "15 or less")
 
 
 def documents(data: Path, work: Path) -> Iterator[list[str]]:
@@ -107,7 +116,7 @@ def documents(data: Path, work: Path) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    scaling = {"files": files, "index": index, "documents": documents}
+    scaling = {"files": files, "index": index, "link": link, "documents": documents}
     options = parse_options(__doc__, choices={"--part": ["all", "peers", *scaling]})
     if options.part in ("all", "peers"):
         print(peers(options.data), end="\n\n", flush=True)

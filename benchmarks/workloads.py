@@ -45,21 +45,40 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def index(data: Path, count: int) -> dict[str, float]:
-    nlp, texts = spacy_sts.load(), different_texts(data, count)
-    nlp("The model opens on first use.")
+def _queries(data: Path) -> list[str]:
+    return [row[0] for row in splits.dev_rows(data)[::20]]
+
+
+def index(data: Path, count: int, model: str) -> dict[str, float]:
+    nlp, texts = spacy_sts.load(model), different_texts(data, count)
+    spacy_sts.Index(nlp, texts[:1]).search("The model opens on first use.")
     start = time.perf_counter()
     built = spacy_sts.Index(nlp, texts)
     built.search("A search may finish building the index.")
     building = time.perf_counter() - start
-    queries = [row[0] for row in splits.dev_rows(data)[::20]]
-    searching = statistics.median(_seconds(partial(built.search, query)) for query in queries)
-    return {"build": building, "search": searching, "duplicates": _seconds(built.duplicates)}
+    searching = statistics.median(_seconds(partial(built.search, text)) for text in _queries(data))
+    pair = statistics.median(
+        _seconds(partial(spacy_sts.score_pairs, nlp, [row[:2]]))
+        for row in splits.dev_rows(data)[1::20]
+    )
+    grouping = _seconds(built.duplicates)
+    return {"build": building, "search": searching, "pair": pair, "duplicates": grouping}
 
 
-def recall(data: Path, count: int) -> dict[str, float]:
+def link(data: Path, count: int, model: str) -> dict[str, float]:
+    """Each left row is a right one that has lost a word. The time includes indexing."""
+    nlp, right, rng = spacy_sts.load(model), different_texts(data, count), random.Random(0)
+    left = []
+    for words in map(str.split, rng.sample(right, count)):
+        del words[rng.randrange(len(words))]
+        left.append(" ".join(words))
+    spacy_sts.Index(nlp, right[:1]).search("The model opens on first use.")
+    return {"seconds": _seconds(lambda: spacy_sts.Index(nlp, right).link(left))}
+
+
+def recall(data: Path, count: int, model: str) -> dict[str, float]:
     """How often the top match is exhaustive scoring's, for queries with a match of 3 or more."""
-    nlp, rows = spacy_sts.load(), splits.dev_rows(data) + splits.stsb(data, "train")
+    nlp, rows = spacy_sts.load(model), splits.dev_rows(data) + splits.stsb(data, "train")
     texts = list(dict.fromkeys(row[1] for row in rows))[:count]
     built, docs = spacy_sts.Index(nlp, texts), list(nlp.pipe(texts))
     agreed = []
@@ -70,8 +89,8 @@ def recall(data: Path, count: int) -> dict[str, float]:
     return {"share": sum(agreed) / len(agreed), "queries": len(agreed)}
 
 
-def documents(data: Path, count: int) -> dict[str, float]:
-    nlp, rows = spacy_sts.load(), splits.stsb(data, "train")[2500:]
+def documents(data: Path, count: int, model: str) -> dict[str, float]:
+    nlp, rows = spacy_sts.load(model), splits.stsb(data, "train")[2500:]
     nlp("The model opens on first use.")
     seconds = []
     for start in (0, 1000, 2000):
@@ -81,5 +100,5 @@ def documents(data: Path, count: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    workload = {"index": index, "recall": recall, "documents": documents}[sys.argv[1]]
-    print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]))))
+    workload = {"index": index, "link": link, "recall": recall, "documents": documents}[sys.argv[1]]
+    print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4])))

@@ -12,5 +12,5 @@ ANSWERS = {
 index = spacy_sts.Index(spacy_sts.load(), list(ANSWERS))
 
 for question in ("How can I unlock my card?", "Do you sell garden furniture?"):
-    matches = [match for match in index.search(question, min_score=3) if not match.conflicts]
+    matches = index.search(question, top_k=1, rank="relevance", min_relevance=0.5)
     print(question, ANSWERS[matches[0].text] if matches else "No answer fits.")

@@ -21,7 +21,7 @@ from spacy_sts.errors import (
 )
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
 from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
-from spacy_sts.index import Index, Match
+from spacy_sts.index import Deduplication, Duplicate, Index, KeptApart, Match
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
 from spacy_sts.tables.pairs import Pair, read_pairs
@@ -33,12 +33,15 @@ sys.modules["spacy_sts.pairs"] = sys.modules[Pair.__module__]
 __all__ = [
     "Alignment",
     "Conflict",
+    "Deduplication",
+    "Duplicate",
     "Evaluation",
     "ExplainedPair",
     "Explanation",
     "Index",
     "InputError",
     "InputTypeError",
+    "KeptApart",
     "Match",
     "Model",
     "ModelError",

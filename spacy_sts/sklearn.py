@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from spacy_sts.api.batches import Pairs, analyse_pairs, batches, checked
 from spacy_sts.api.loading import load
-from spacy_sts.model.model import Model
+from spacy_sts.model.model import DEFAULT_MODEL, Model
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.storage import PathLike
 from spacy_sts.text.analysis import canonical
@@ -27,7 +27,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        model: str | PathLike | Model = "lite",
+        model: str | PathLike | Model = DEFAULT_MODEL,
         *,
         pipeline: str | PathLike | None = None,
         device: str | None = None,

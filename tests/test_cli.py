@@ -190,8 +190,65 @@ def test_dedup_reads_a_table_or_lines(run, tmp_path):
     assert [(row["group"], row["id"]) for row in rows] == [("1", "a"), ("1", "c")]
     (tmp_path / "lines.txt").write_text("\n\n".join(FEES))
     command = "dedup", "lines.txt", "--json", "--min-score", "0"
-    assert json.loads(run(*command)[1]) == {"groups": []}
-    assert json.loads(run(*command, "--veto", "none")[1]) == {"groups": [[1, 3]]}
+    assert json.loads(run(*command)[1])["groups"] == []
+    assert json.loads(run(*command, "--veto", "none")[1])["groups"] == [[1, 3]]
+
+
+def test_search_takes_a_file_of_queries(run, tmp_path):
+    rows = [("id", "question"), ("q1", GUITAR[1]), ("q2", "Penguins huddle."), ("q3", "=" * 2000)]
+    (tmp_path / "asked.csv").write_text(to_csv(rows))
+    command = "search", "--queries", "asked.csv", "--input", "faq.csv", "--rank", "relevance"
+    command += "--min-relevance", "0.5", "--columns", "text,key", "--keep-going"
+    _, out, err = run(*command)
+    found = [(row["id"], row["match_id"], bool(row["sts_error"])) for row in from_csv(out)]
+    assert sorted(found[:2]) == [("q1", "a", False), ("q1", "c", False)]
+    assert found[2:] == [("q2", "", False), ("q3", "", True)]
+    assert "1 of 3 queries" in err
+    queries = json.loads(run(*command, "--json")[1])["queries"]
+    assert [len(each["matches"]) for each in queries] == [2, 0, 0]
+    assert "would lose" in run(*command, "--output", "faq.csv")[2]
+
+
+def test_link_joins_the_rows_of_two_tables(run, tmp_path):
+    left = [
+        ("id", "brand", "title"),
+        (1, "Sony", "battery NP-FH50"),
+        (1, "Sony", "battery NP-FH70"),
+    ]
+    left += [(3, "", "garden shears"), (4, "Sony", "=" * 2000), (5, "Sony", "a battery, NP-FH50")]
+    (tmp_path / "left.csv").write_text(to_csv(left))
+    right = [{"name": f"Sony battery NPFH{n}", "price": n / 2} for n in (70, 50, 30)]
+    (tmp_path / "right.jsonl").write_text("\n".join(map(json.dumps, right[:2])))
+    command = "link", "left.csv", "right.jsonl", "--columns", "brand,title"
+    command += "--right-columns", "name"
+    assert "left.csv, line 5" in run(*command)[2]
+    _, out, err = run(*command, "--keep-going")
+    rows = from_csv(out)
+    assert [row["right_price"] for row in rows[:4]] == ["25.0", "35.0", "", ""]
+    assert rows[4]["right_price"] == "" and "marks" in rows[3]["sts_error"]
+    assert (rows[0]["title"], rows[0]["right_name"]) == (left[1][2], right[1]["name"])
+    assert float(rows[0]["sts_relevance"]) > 0.55 and rows[0]["sts_verdict"]
+    assert "linked 2 of 5 rows" in err
+    assert from_csv(run(*command, "--keep-going", "--no-one-to-one")[1])[4]["right_price"] == "25.0"
+    assert "would lose" in run(*command, "--keep-going", "--output", "right.jsonl")[2]
+
+
+def test_dedup_gives_its_reasons_and_the_cleaned_table(run, tmp_path):
+    texts = [FEES[0], GUITAR[0], FEES[1], GUITAR[0].upper(), "", "=" * 2000]
+    table = [("text", "note"), *((text, f"00{n}") for n, text in enumerate(texts, 1))]
+    (tmp_path / "texts.csv").write_text(to_csv(table))
+    _, out, err = run("dedup", "texts.csv", "--kept-apart", "--keep-going", "--output", "clean.csv")
+    first, removed, apart = from_csv(out)
+    assert (first["id"], first["action"], first["group"]) == ("2", "kept", "1")
+    assert [removed[name] for name in ("action", "duplicate_of", "sts_score", "sts_verdict")] == [
+        *("removed", "2", "5.0", "same")
+    ]
+    assert (apart["id"], apart["group"], apart["close_to"]) == ("3", "", "1")
+    assert (apart["reason"], apart["sts_conflicts"][:10]) == ("conflict", "number: 25")
+    assert "kept 1 close pair apart" in err
+    cleaned = from_csv((tmp_path / "clean.csv").read_text())
+    assert [row["note"] for row in cleaned] == ["001", "002", "003", "005", "006"]
+    assert [bool(row["sts_error"]) for row in cleaned] == [False] * 4 + [True]
 
 
 def test_a_warning_is_one_line(run, tmp_path):

@@ -8,6 +8,12 @@ EXPECTED = {
     "add_to_pipeline": ["Score: ", "boat"],
     "deduplicate": ["Keep T-1, and close T-4.", "Keep T-2, and close T-5."],
     "grade_answers": ["missing: at sea level", "number: 90"],
+    "link_tables": ["A1 costs 29.00", "A2 costs 39.00", "A3 costs 9.50", "A4 is not on the list."],
+    "semantic_cache": [
+        "u1 Is the store open today? cached: the answer to 'Is the shop open today?'",
+        "u1 Is the shop open tomorrow? new",
+        "u2 Is the shop open today? new",
+    ],
     "match_faq": ["choose Unlock.", "No answer fits."],
     "train_own_model": ["Mean error on held-out pairs: ", "Score: "],
 }

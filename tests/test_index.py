@@ -108,7 +108,7 @@ def test_many_copies_all_land_in_their_group(lite):
     ]
     texts = [*variants, *[TEXTS[7]] * 3000]
     index = Index(lite, texts)
-    groups = index.duplicates(min_score=3)
+    groups = index.duplicates(min_score=3, veto=())
     assert groups == [list(range(len(variants))), list(range(len(variants), len(texts)))]
     assert len(index.search(TEXTS[7], top_k=2000, min_score=5)) == 2000
 
@@ -158,6 +158,16 @@ def test_adding_and_removing_equals_building_afresh(lite):
         (lambda index: index.add(["a", None]), "position 1"),
         (lambda index: index.add("a text"), "list of texts"),
         (lambda index: index.add({"x": "a"}), "mapping"),
+        (lambda index: index.add(["a"], data=[{}, {}]), "1 texts but 2 items"),
+        (lambda index: index.add(["a"], data={"k": 1}), "list of dicts"),
+        (lambda index: index.add(["a"], data=["k"]), "position 0 must be a dict"),
+        (lambda index: index.add(["a"], data=[{"k": {1: 2}}]), "key 1 is not a str"),
+        (lambda index: index.add(["a"], data=[{"k": float("nan")}]), "None for a missing"),
+        (lambda index: index.add(["a"], data=[{"k": {2}}]), "not JSON"),
+        (lambda index: index.search("a", where="k"), "must be a dict"),
+        (lambda index: index.search("a", rank="best"), "'score' or 'relevance'"),
+        (lambda index: index.search_many("a"), "list of texts"),
+        (lambda index: index.link(["a"], min_relevance=4), "0 to 1"),
         (lambda index: index.remove([0, "0"]), "no id '0'"),
         (lambda index: index.search(None), "must be a str"),
         (lambda index: index.search("a", top_k=0), "1 or more"),
@@ -199,8 +209,8 @@ def test_damaged_newer_and_foreign_folders_are_refused(index, lite, tmp_path):
         with pytest.raises(StorageError, match=f"{file.name} is truncated"):
             Index.from_disk(lite, copy)
     meta = tmp_path / "index" / "meta.json"
-    meta.write_text(json.dumps(json.loads(meta.read_text()) | {"format": 2}))
-    with pytest.raises(StorageError, match="format 2"):
+    meta.write_text(json.dumps(json.loads(meta.read_text()) | {"format": 3}))
+    with pytest.raises(StorageError, match="format 3"):
         Index.from_disk(lite, meta.parent)
     with pytest.raises(StorageError, match="Will not replace"):
         index.to_disk(tmp_path)

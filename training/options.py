@@ -9,9 +9,13 @@ SHIPPED = ROOT / "spacy_sts" / "data"
 
 
 def parse_options(
-    description: str | None, *, flags: Mapping[str, str] = {}, choices: Mapping[str, list[str]] = {}
+    description: str | None,
+    *,
+    flags: Mapping[str, str] = {},
+    choices: Mapping[str, list[str]] = {},
+    numbers: Mapping[str, str] = {},
 ) -> argparse.Namespace:
-    """Read ``--data`` and ``--work``, plus a script's own switches and choices."""
+    """Read ``--data`` and ``--work``, plus a script's own switches, choices and numbers."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the public data sets")
     parser.add_argument("--work", type=Path, default=ROOT / ".work", help="caches and checkpoints")
@@ -19,6 +23,8 @@ def parse_options(
         parser.add_argument(flag, action="store_true", help=meaning)
     for name, values in choices.items():
         parser.add_argument(name, choices=values, default=values[0])
+    for name, meaning in numbers.items():
+        parser.add_argument(name, type=int, metavar="N", help=meaning)
     options = parser.parse_args()
     options.work = options.work.resolve()
     options.work.mkdir(parents=True, exist_ok=True)

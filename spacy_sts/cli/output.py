@@ -47,6 +47,13 @@ def say_table_notes(table: Table, writer: TableWriter | None = None) -> None:
         say(f"warning: went past {counted(table.refused, 'refused row')}; {why.rstrip('.')}.")
 
 
+def refuse_to_replace(path: str | None, searched: str | None) -> None:
+    """The output holds only some rows of the table that is searched."""
+    files = [Path(each) for each in (path, searched) if each and Path(each).is_file()]
+    if len(files) == 2 and files[0].samefile(files[1]):
+        raise StorageError(f"Replacing {path} would lose its rows. Give the output another name.")
+
+
 def check_destination(kind: FolderFormat, folder: str) -> None:
     """Refuse before the work what saving would refuse after it."""
     kind.check_replaceable(folder)

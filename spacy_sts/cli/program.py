@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import NoReturn
 
-from spacy_sts.cli import comparing, learning, searching
+from spacy_sts.cli import comparing, deduplicating, learning, linking, searching
 from spacy_sts.cli.output import PROGRAM, say
 from spacy_sts.errors import StsError, StsWarning
 from spacy_sts.tables import RowError
@@ -40,7 +40,8 @@ def _parser() -> argparse.ArgumentParser:
         ("train", "train or adapt a model on scored pairs", learning.declare_train),
         ("evaluate", "compare a model's scores with gold scores", learning.declare_evaluate),
         ("search", "find the texts that are most like a query", searching.declare_search),
-        ("dedup", "group the texts that say the same", searching.declare_dedup),
+        ("link", "join each row of a table to its match in another", linking.declare_link),
+        ("dedup", "group the texts that say the same", deduplicating.declare_dedup),
     ):
         # An abbreviation would stop working as soon as a later option began the same way.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)

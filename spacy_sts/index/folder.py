@@ -1,17 +1,17 @@
 """An index on disk. Its ids and texts are the truth, and the rest is a cache."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from spacy.language import Language
 
+from spacy_sts.index.entries import Entry
 from spacy_sts.pipeline.components import Component, sts_of
 from spacy_sts.support.storage import FolderFormat, PathLike
 
-INDEX_FORMAT = FolderFormat("index", version=1)
+INDEX_FORMAT = FolderFormat("index", version=2)
 
-Id = str | int
 Origin = dict[str, str | int]
 
 _ENTRIES = "entries.jsonl"
@@ -20,7 +20,7 @@ _CACHE_LAYOUT = 2
 
 
 class SavedIndex(NamedTuple):
-    entries: dict[Id, str]
+    entries: Collection[Entry]
     added: int
     origin: Origin
     cache: Mapping[str, bytes]
@@ -36,15 +36,22 @@ def origin_of(nlp: Language) -> Origin:
     }
 
 
+def _line(entry: Entry) -> str:
+    data = {"data": entry.data} if entry.data else {}
+    return json.dumps({"id": entry.id, "text": entry.text, **data}) + "\n"
+
+
 def write_index(folder: PathLike, saved: SavedIndex) -> None:
-    lines = (json.dumps({"id": key, "text": text}) + "\n" for key, text in saved.entries.items())
-    files = {_ENTRIES: "".join(lines).encode(), **saved.cache}
+    files = {_ENTRIES: "".join(map(_line, saved.entries)).encode(), **saved.cache}
     INDEX_FORMAT.write(folder, INDEX_FORMAT.seal({"added": saved.added, **saved.origin}, files))
 
 
 def read_index(folder: PathLike) -> SavedIndex:
     content = INDEX_FORMAT.read(folder)
     meta = INDEX_FORMAT.verify(content, str(folder))
-    entries = {each["id"]: each["text"] for each in map(json.loads, content[_ENTRIES].splitlines())}
+    entries = [
+        Entry(position, line["id"], line["text"], line.get("data", {}))
+        for position, line in enumerate(map(json.loads, content[_ENTRIES].splitlines()))
+    ]
     origin = {key: meta[key] for key in ("model", "pipeline", "cache")}
     return SavedIndex(entries, meta["added"], origin, content)

@@ -1,14 +1,20 @@
 """The texts, ids and options that users give an index, checked."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
+from types import MappingProxyType
+from typing import Any
 
+import numpy as np
 from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
-from spacy_sts.index.folder import Id
+from spacy_sts.index.entries import Data, Id, Where
 from spacy_sts.text.checks import Text, characters, check_text
+
+RANKS = BY_SCORE, BY_RELEVANCE = "score", "relevance"
 
 _MOST_TEXTS = 1000
 _MOST_CHARACTERS = 100_000
@@ -57,10 +63,70 @@ def check_unused(ids: Iterable[Id], taken: Container[Id]) -> None:
         seen.add(key)
 
 
+def _json_value(value: object) -> object:
+    """A copy, so that the caller's later changes do not reach the index."""
+    if isinstance(value, Mapping):
+        if odd := [key for key in value if not isinstance(key, str)]:
+            raise TypeError(f"the key {odd[0]!r:.40} is not a str")
+        return {str(key): _json_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_json_value, value))
+    value = value.item() if isinstance(value, np.number | np.bool_) else value
+    return json.loads(json.dumps(value, allow_nan=False))
+
+
+def _json_object(value: object, name: str) -> Any:
+    if not isinstance(value, Mapping):
+        raise InputTypeError(f"{name} must be a dict, not {type(value).__name__} ({value!r:.40}).")
+    try:
+        return _json_value(value)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"{name} is not JSON: {error}. Use str, int, float, bool, list and dict, and None "
+            "for a missing value."
+        ) from None
+
+
+def check_data(data: Iterable[Mapping[str, Any] | None]) -> list[Data]:
+    if (
+        isinstance(data, str | Mapping)
+        or not isinstance(data, Iterable)
+        or hasattr(data, "columns")
+    ):
+        raise InputTypeError(f"Expected a list of dicts, one a text, not a {type(data).__name__}.")
+    return [
+        {} if each is None else _json_object(each, f"The data at position {position}")
+        for position, each in enumerate(data)
+    ]
+
+
+def check_where(where: Where | None) -> Callable[[Data], object] | None:
+    if callable(where):
+        return lambda data: where(MappingProxyType(data))
+    if where is None:
+        return None
+    wanted = _json_object(where, "The filter, unless it is a function,").items()
+    return lambda data: wanted <= data.items()
+
+
+def _check_least(name: str, value: object, most: int) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) <= most:
+        raise InputError(f"The least {name} must be a number from 0 to {most}, not {value!r}.")
+    return float(value)
+
+
 def check_min_score(min_score: object) -> float:
-    if not isinstance(min_score, Real) or not 0 <= float(min_score) <= 5:
-        raise InputError(f"The least score must be a number from 0 to 5, not {min_score!r}.")
-    return float(min_score)
+    return _check_least("score", min_score, 5)
+
+
+def check_min_relevance(min_relevance: object) -> float:
+    return _check_least("relevance", min_relevance, 1)
+
+
+def check_rank(rank: str) -> str:
+    if rank not in RANKS:
+        raise InputError(f"Matches are ranked by {' or '.join(map(repr, RANKS))}, not {rank!r}.")
+    return rank
 
 
 def check_top_k(top_k: object) -> int:
@@ -69,5 +135,5 @@ def check_top_k(top_k: object) -> int:
     return int(top_k)
 
 
-def text_batches(texts: Iterable[Text]) -> Iterator[Sequence[Text]]:
-    return constrained_batches(texts, _MOST_CHARACTERS, _MOST_TEXTS, characters, strict=False)
+def text_batches(texts: Iterable[Text], most: int = _MOST_TEXTS) -> Iterator[Sequence[Text]]:
+    return constrained_batches(texts, _MOST_CHARACTERS, most, characters, strict=False)

@@ -20,7 +20,7 @@ _EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
 
 class Neighbour(NamedTuple):
     row: int
-    cosine: float
+    nearness: float
 
 
 @cache
@@ -41,7 +41,7 @@ def cosines(ours: Vectors, theirs: Vectors) -> Floats:
     return ratio(a @ b.T, lengths_a[:, None] * lengths_b)
 
 
-def _best(values: Floats, count: int) -> list[int]:
+def best_positions(values: Floats, count: int) -> list[int]:
     """The positions of the largest values; among equals, the earliest."""
     least = np.partition(values, -count)[-count] if len(values) > count else -np.inf
     reaching = np.flatnonzero(values >= least)
@@ -52,7 +52,7 @@ def _best(values: Floats, count: int) -> list[int]:
 def nearest(vectors: Vectors, query: Vectors, count: int) -> list[int]:
     """The exact answer for one query."""
     if len(vectors) <= max(MOST_EXACT, count) or not query.any():
-        return _best(cosines(query[None], vectors[: max(MOST_EXACT, count)])[0], count)
+        return best_positions(cosines(query[None], vectors[: max(MOST_EXACT, count)])[0], count)
     # Its kernels take the cosine of 8-bit vectors in place, where NumPy would first widen them all.
     found = _usearch().search(vectors, query, count, exact=True, threads=1)
     rows: list[int] = found.keys.tolist()
@@ -83,14 +83,14 @@ class GrowingSet:
         queries = self._vectors[list(rows)]
         if self._graph is None:
             table = cosines(queries, self._vectors[self._rows])
-            return [_ranked(self._rows, values, count) for values in table]
+            return [ranked(self._rows, values, count) for values in table]
         found = self._graph.search(queries, count, threads=1)
         keys = [sorted(each.keys.tolist()) for each in (found if len(rows) > 1 else [found])]
         return [
-            _ranked(near, cosines(query[None], self._vectors[near])[0], count)
+            ranked(near, cosines(query[None], self._vectors[near])[0], count)
             for query, near in zip(queries, keys, strict=True)
         ]
 
 
-def _ranked(rows: Sequence[int], values: Floats, count: int) -> list[Neighbour]:
-    return [Neighbour(rows[i], float(values[i])) for i in _best(values, count)]
+def ranked(rows: Sequence[int], values: Floats, count: int) -> list[Neighbour]:
+    return [Neighbour(rows[i], float(values[i])) for i in best_positions(values, count)]

@@ -1,19 +1,26 @@
-"""The records of an index's distinct texts, by row, and their form on disk."""
+"""All that an index derives from its distinct texts, by row, and its form on disk."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import constrained_batches
 
+from spacy_sts.index import postings
+from spacy_sts.index.postings import Postings
 from spacy_sts.index.records import Records, Vectors, restore
+from spacy_sts.model.model import Model, extractor_of
 from spacy_sts.support.arrays import read_arrays
-from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.analysis import Analysis, AnalysisPair
 from spacy_sts.text.processing import MOST_REMEMBERED, RecentAnalyses, weight
 
-_Rows = TypeVar("_Rows", bound=tuple[int, ...])
+RowPair = tuple[int | Analysis, int]
+"""A row or a query, and a row."""
+
+_Found = TypeVar("_Found")
 
 _ARRAYS = "arrays.npz"
 _ROWS_A_FILE = 2000
@@ -24,56 +31,88 @@ def _records_file(first_row: int) -> str:
 
 
 class Store:
-    def __init__(self, analyser: Analyser) -> None:
+    """Its rows never change, so any number of threads may read it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.texts: list[str] = []
         self.rows: dict[str, int] = {}
         self.records: list[bytes | memoryview] = []
         self.identities = np.zeros(0, dtype=np.uint64)
         self.vectors: Vectors = np.zeros((0, 0), dtype=np.int8)
-        self.texts: list[str] = []
-        self._analyser = analyser
+        self.trigrams = Postings(postings.trigrams([]))
+        self.words = Postings(postings.words([]))
         self._recent = RecentAnalyses()
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def extend(self, texts: Sequence[str], batches: Sequence[Records]) -> None:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Store.from_files, (self.model, self.texts, self.files())
+
+    def _with_texts(self, texts: Sequence[str]) -> "Store":
+        store = copy(self)
+        store.texts = [*self.texts, *texts]
+        store.rows = self.rows | {text: row for row, text in enumerate(texts, len(self))}
+        store.trigrams = self.trigrams.extended(postings.trigrams(texts))
+        store.words = self.words.extended(postings.words(texts))
+        return store
+
+    def __copy__(self) -> "Store":
+        store = object.__new__(Store)
+        vars(store).update(vars(self))
+        return store
+
+    def extended(self, texts: Sequence[str], batches: Sequence[Records]) -> "Store":
         if not texts:
-            return
+            return self
+        store = self._with_texts(texts)
         earlier = [self.vectors] if self.texts else []
-        self.vectors = np.concatenate([*earlier, *(batch.vectors for batch in batches)])
+        store.vectors = np.concatenate([*earlier, *(batch.vectors for batch in batches)])
         identities = [np.array(batch.identities, dtype=np.uint64) for batch in batches]
-        self.identities = np.concatenate([self.identities, *identities])
-        self.records += [packed for batch in batches for packed in batch.packed]
-        self._append_texts(texts)
+        store.identities = np.concatenate([self.identities, *identities])
+        store.records = self.records + [packed for batch in batches for packed in batch.packed]
+        return store
 
-    def keep(self, texts: Iterable[str]) -> None:
+    def kept(self, texts: Iterable[str]) -> "Store":
         """Only these texts, in this order."""
-        distinct = list(dict.fromkeys(texts))
-        rows = [self.rows[text] for text in distinct]
-        self.vectors, self.identities = self.vectors[rows], self.identities[rows]
-        self.records = [self.records[row] for row in rows]
-        self.rows, self.texts, self._recent = {}, [], RecentAnalyses()
-        self._append_texts(distinct)
+        store = Store(self.model)
+        store.texts = list(dict.fromkeys(texts))
+        store.rows = {text: row for row, text in enumerate(store.texts)}
+        rows = [self.rows[text] for text in store.texts]
+        store.vectors, store.identities = self.vectors[rows], self.identities[rows]
+        store.records = [self.records[row] for row in rows]
+        store.trigrams, store.words = self.trigrams.kept(rows), self.words.kept(rows)
+        return store
 
-    def _append_texts(self, texts: Sequence[str]) -> None:
-        self.rows.update({text: row for row, text in enumerate(texts, len(self.texts))})
-        self.texts += texts
+    def compare(
+        self, function: Callable[[list[AnalysisPair]], Iterable[_Found]], pairs: Iterable[RowPair]
+    ) -> list[_Found]:
+        """The function's result for each pair, got in runs whose analyses fit in memory."""
 
-    def portions(self, items: Iterable[_Rows]) -> Iterator[Sequence[_Rows]]:
-        """Tuples of rows, in runs whose analyses may be in memory together."""
+        def texts_of(pair: RowPair) -> list[str]:
+            return [self.texts[side] for side in pair if isinstance(side, int)]
 
-        def size(rows: _Rows) -> int:
-            return sum(weight(self.texts[row]) for row in rows)
+        def size(pair: RowPair) -> int:
+            return sum(map(weight, texts_of(pair)))
 
-        return constrained_batches(items, MOST_REMEMBERED, get_len=size, strict=False)
-
-    def analyses(self, rows: Sequence[int]) -> list[Analysis]:
-        return self._recent.get([self.texts[row] for row in rows], self._restore)
+        found: list[_Found] = []
+        for run in constrained_batches(pairs, MOST_REMEMBERED, get_len=size, strict=False):
+            texts = [text for pair in run for text in texts_of(pair)]
+            stored = iter(self._recent.get(texts, self._restore))
+            found.extend(
+                function(
+                    [(next(stored) if isinstance(a, int) else a, next(stored)) for a, _ in run]
+                )
+            )
+        return found
 
     def _restore(self, texts: list[str]) -> list[Analysis]:
-        return restore(self._analyser, [self.records[self.rows[text]] for text in texts])
+        records = [self.records[self.rows[text]] for text in texts]
+        return restore(extractor_of(self.model).analyser, records)
 
     def files(self) -> dict[str, bytes]:
+        """The postings are left out, since they are quick to make."""
         sizes = np.array(list(map(len, self.records)), dtype=np.int64)
         arrays = io.BytesIO()
         np.savez(arrays, vectors=self.vectors, identities=self.identities, sizes=sizes)
@@ -85,13 +124,17 @@ class Store:
             self.records[rows] = _split(joined, sizes[rows].tolist())
         return files
 
-    def read_files(self, texts: Iterable[str], files: Mapping[str, bytes]) -> None:
-        arrays = read_arrays(files[_ARRAYS])
-        self.vectors, self.identities = arrays["vectors"], arrays["identities"]
-        self._append_texts(list(dict.fromkeys(texts)))
-        for start in range(0, len(self), _ROWS_A_FILE):
+    @classmethod
+    def from_files(cls, model: Model, texts: Iterable[str], files: Mapping[str, bytes]) -> "Store":
+        store, arrays = (
+            cls(model)._with_texts(list(dict.fromkeys(texts))),
+            read_arrays(files[_ARRAYS]),
+        )
+        store.vectors, store.identities = arrays["vectors"], arrays["identities"]
+        for start in range(0, len(store), _ROWS_A_FILE):
             sizes = arrays["sizes"][start : start + _ROWS_A_FILE].tolist()
-            self.records += _split(files[_records_file(start)], sizes)
+            store.records += _split(files[_records_file(start)], sizes)
+        return store
 
 
 def _split(joined: bytes, sizes: Sequence[int]) -> list[bytes | memoryview]:

@@ -1,14 +1,32 @@
-"""Which pairs are duplicates: those that reach a score, and that no conflict vetoes."""
+"""Which pairs are duplicates: those that reach a score, and that no conflict vetoes.
+
+The judge is slow, so it reads only the pairs that the features and the rules leave a chance.
+"""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import compress
+from typing import NamedTuple
 
 from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.conflicts.find import find_conflicts
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
-from spacy_sts.index.grouping import Decision
+from spacy_sts.index.neighbours import cosines
 from spacy_sts.index.store import Store
-from spacy_sts.model.model import Model, score_analyses
-from spacy_sts.model.verdicts import judge_analyses
+from spacy_sts.model.model import estimate_scores, extractor_of, score_analyses
+from spacy_sts.model.verdicts import SAME, TokenVerdict, judge_analyses
+from spacy_sts.text.analysis import AnalysisPair
+
+Rows = tuple[int, int]
+"""A text's row, and an earlier one's."""
+
+_LIFT = 0.75
+"""The judge seldom raises a score by more."""
+_ALIKE = 0.85
+"""From this cosine on, a low estimate may be the work of a conflict that the judge overrules."""
+_MOST_READ = 2
+"""Of one text's candidates at a time."""
 
 
 def check_veto(veto: Iterable[str]) -> frozenset[str]:
@@ -22,31 +40,96 @@ def check_veto(veto: Iterable[str]) -> frozenset[str]:
     return frozenset(kinds)
 
 
-class DuplicateTest:
-    """Accepts the pairs of rows that reach a score and have no conflict of a vetoing kind."""
+class Outcome(NamedTuple):
+    match: int | None
+    best_estimate: float
 
-    def __init__(self, model: Model, store: Store, min_score: float, veto: frozenset[str]) -> None:
-        self._model = model
+
+class DuplicateTest:
+    """Looks among a row's candidates for one that it duplicates."""
+
+    def __init__(self, store: Store, min_score: float, veto: frozenset[str], strict: bool) -> None:
+        self.min_score = min_score
         self._store = store
-        self._min_score = min_score
         self._veto = veto
+        self._strict = strict
+        self._estimates: dict[Rows, float] = {}
+        self._accepted: dict[Rows, bool] = {}
+        self._verdicts: dict[Rows, TokenVerdict] = {}
         self._unchecked: set[str] = set()
 
-    def __call__(self, rows: Sequence[tuple[int, int]]) -> list[Decision]:
-        return [decision for part in self._store.portions(rows) for decision in self._decide(part)]
+    def __call__(self, candidates: Mapping[int, Sequence[int]]) -> dict[int, Outcome]:
+        pairs = [(row, other) for row, others in candidates.items() for other in others]
+        new = [pair for pair in pairs if pair not in self._estimates]
+        estimates = self._store.compare(partial(estimate_scores, self._store.model), new)
+        self._estimates.update(zip(new, map(float, estimates), strict=True))
+        hopeful = {row: self._hopeful(row, others) for row, others in candidates.items()}
+        matches: dict[int, int] = {}
+        for turn in range(_MOST_READ):
+            asked = [own[turn] for row, own in hopeful.items() if own[turn:] and row not in matches]
+            self._decide([pair for pair in asked if pair not in self._accepted])
+            matches.update(pair for pair in asked if self._accepted[pair])
+        return {
+            row: Outcome(matches.get(row), max(self._estimates[row, n] for n in others))
+            for row, others in candidates.items()
+        }
 
-    def _decide(self, rows: Sequence[tuple[int, int]]) -> list[Decision]:
-        analyses = self._store.analyses([row for pair in rows for row in pair])
-        pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
-        scores = score_analyses(self._model, pairs).tolist()
-        accepted = [score >= self._min_score for score in scores]
-        doubtful = [i for i, reached in enumerate(accepted) if reached and self._veto]
-        chosen = [pairs[i] for i in doubtful], [scores[i] for i in doubtful]
-        for i, verdict in zip(doubtful, judge_analyses(self._model, *chosen), strict=True):
-            conflicts, unchecked = verdict.check
-            accepted[i] = not any(conflict.kind in self._veto for conflict in conflicts)
-            self._unchecked.update(self._veto.intersection(unchecked))
-        return list(map(Decision, scores, accepted))
+    def _hopeful(self, row: int, others: Sequence[int]) -> list[Rows]:
+        pairs = sorted(((row, n) for n in others), key=self._estimates.__getitem__, reverse=True)
+        hopeful = [pair for pair in pairs if self._estimates[pair] >= self.min_score - _LIFT]
+        vectors = self._store.vectors
+        if not hopeful and cosines(vectors[[row]], vectors[[pairs[0][1]]]).item() >= _ALIKE:
+            return pairs[:1]
+        return hopeful
+
+    def _decide(self, rows: list[Rows]) -> None:
+        self._accepted.update(dict.fromkeys(rows, False))
+        if self._veto:
+            rows = list(compress(rows, self._store.compare(self._pass_the_rules, rows)))
+        for pair, (score, verdict) in zip(rows, self._store.compare(self._read, rows), strict=True):
+            self._accepted[pair] = score >= self.min_score
+            if verdict is not None:
+                self._verdicts[pair] = verdict
+                self._accepted[pair] = self.objection(verdict) is None
+                self._unchecked.update(self._veto.intersection(verdict.check.unchecked))
+
+    def _pass_the_rules(self, pairs: list[AnalysisPair]) -> list[bool]:
+        """Whether each pair is free of the vetoes that the judge cannot overrule."""
+        return [
+            not any(each.sure and each.kind in self._veto for each in check.conflicts)
+            for check, _ in find_conflicts(extractor_of(self._store.model).analyser, None, pairs)
+        ]
+
+    def _read(self, pairs: list[AnalysisPair]) -> list[tuple[float, TokenVerdict | None]]:
+        scores = score_analyses(self._store.model, pairs).tolist()
+        wary = self._veto or self._strict
+        reaching = [i for i, score in enumerate(scores) if wary and score >= self.min_score]
+        chosen = [pairs[i] for i in reaching], [scores[i] for i in reaching]
+        verdicts = dict(zip(reaching, judge_analyses(self._store.model, *chosen), strict=True))
+        return [(score, verdicts.get(i)) for i, score in enumerate(scores)]
+
+    def objection(self, verdict: TokenVerdict) -> str | None:
+        """The first test that the pair fails."""
+        if any(conflict.kind in self._veto for conflict in verdict.check.conflicts):
+            return "conflict"
+        if verdict.score < self.min_score:
+            return "score"
+        return "verdict" if self._strict and verdict.label != SAME else None
+
+    def close_pairs(self) -> list[Rows]:
+        """Those that had a chance and failed since ``forget``, the closest first."""
+        refused = [pair for pair, accepted in self._accepted.items() if not accepted]
+        return sorted(refused, key=self._estimates.__getitem__, reverse=True)
+
+    def forget(self) -> None:
+        self._estimates.clear()
+        self._accepted.clear()
+
+    def verdicts(self, pairs: Sequence[Rows]) -> list[TokenVerdict]:
+        new = [pair for pair in pairs if pair not in self._verdicts]
+        found = self._store.compare(partial(judge_analyses, self._store.model), new)
+        self._verdicts.update(zip(new, found, strict=True))
+        return [self._verdicts[pair] for pair in pairs]
 
     def warn_of_unchecked(self) -> None:
         if kinds := [kind for kind in KINDS if kind in self._unchecked]:
@@ -55,5 +138,5 @@ class DuplicateTest:
                 "Texts that differ in those ways may share a group. Leave them out of the veto "
                 "(veto, --veto) to accept that.",
                 StsWarning,
-                stacklevel=3,
+                stacklevel=4,
             )

@@ -26,11 +26,14 @@ class Frequencies:
         row = self._rows.get(word)
         return 1.0 if row is None else 1 - math.log(self._brown.item(row) + 1) / self._log_total
 
+    def share(self, word: str) -> float:
+        """The word's share of all words in today's English, or 0 for an unknown one."""
+        row = self._rows.get(word)
+        return 0.0 if row is None else float(self._shares.item(row))
+
     def importance(self, word: str) -> float:
         """Near 0 for the commonest words of today's English, and near 1 for rare ones."""
-        row = self._rows.get(word)
-        share: float = 0.0 if row is None else self._shares.item(row)
-        return _HALF_IMPORTANCE_SHARE / (_HALF_IMPORTANCE_SHARE + share)
+        return _HALF_IMPORTANCE_SHARE / (_HALF_IMPORTANCE_SHARE + self.share(word))
 
     @cached_property
     def by_initial_and_length(self) -> dict[tuple[str, int], list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
+from functools import cache
 from typing import Any, cast
 
 from spacy.tokens import Doc, Span
@@ -60,8 +61,13 @@ def _without_spans(value: object, docs: dict[Doc, _Call]) -> object:
     return value
 
 
+@cache
+def _shared_vocab() -> Vocab:
+    return Vocab()
+
+
 def _read_doc(content: bytes) -> Doc:
-    return Doc(Vocab()).from_bytes(content)
+    return Doc(_shared_vocab()).from_bytes(content)
 
 
 def _restore(kind: type[Result], fields: Mapping[str, object]) -> Result:

@@ -14,6 +14,7 @@ from spacy_sts.tables.reader import (
     TextRow,
     TextTable,
     open_pairs,
+    open_records,
     open_texts,
 )
 from spacy_sts.tables.source import DEFAULT_ENCODING, FORMATS
@@ -32,6 +33,7 @@ __all__ = [
     "TextRow",
     "TextTable",
     "open_pairs",
+    "open_records",
     "open_texts",
     "write_rows",
     "write_table",

@@ -1,6 +1,7 @@
 """Pairs and texts from a table in any format."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
@@ -249,6 +250,23 @@ def open_texts(
         yield TextTable(Source(path, encoding, stack), wanted, **options)
 
 
+@contextmanager
+def open_records(
+    path: PathLike,
+    *,
+    columns: Sequence[Column] | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    header: bool | None = None,
+    **options: Any,
+) -> Iterator[Table]:
+    """Open a table whose ``records`` give any number of text columns; by default its usual one."""
+    given = _columns(columns, range(1, sys.maxsize), "text columns")
+    usual_names = [name * max(len(given), 1) for name in TEXT_NAMES]
+    with ExitStack() as stack:
+        wanted = Wanted(usual_names, (), given, None, header)
+        yield Table(Source(path, encoding, stack), wanted, **options)
+
+
 def _recognised(source: Source, wanted: Wanted, stated: str | None) -> str:
     if stated in (None, "json", "jsonl") and (found := json_format(source, stated)):
         return found
@@ -267,7 +285,8 @@ def _text(cell: object) -> str:
 def _columns(columns: Sequence[Column] | None, counts: Sequence[int], what: str) -> list[Column]:
     listed = columns.split(",") if columns and isinstance(columns, str) else columns or ()
     given = [_column(column) for column in listed]
-    if len(given) not in (0, *counts) or (len(set(given)) < len(given) and min(counts) > 1):
+    repeated = len(set(given)) < len(given) and counts[0] > 1
+    if given and (len(given) not in counts or repeated):
         raise InputError(f"Expected {what}, not {columns!r}.")
     return given
 

@@ -79,6 +79,18 @@ REPOSITORIES = (
         ("xquad.",),
         ("xquad/",),
     ),
+    Repository(
+        "clinc/oos-eval",
+        "828f8093932c8fe6ca7936c3d2e52903b1c523de",
+        ("data/",),
+        ("clinc/",),
+    ),
+    Repository(
+        "megagonlabs/ditto",
+        "52985564a93fb11308439516d3e17a033d43ec8f",
+        ("data/er_magellan/Structured/",),
+        ("records/",),
+    ),
 )
 
 

@@ -1,0 +1,30 @@
+"""All that an index holds at one moment."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from spacy_sts.index.entries import Copies, Entry, Id, by_text
+from spacy_sts.index.store import Store
+
+
+class Contents(NamedTuple):
+    """Never changed: adding and removing make new contents, so that readers need no lock."""
+
+    store: Store
+    entries: dict[Id, Entry]
+    copies: Copies
+    added: int
+    """The number of texts that were ever added."""
+
+    @classmethod
+    def of(cls, store: Store, entries: Collection[Entry], added: int) -> "Contents":
+        return cls(store, {entry.id: entry for entry in entries}, by_text(entries), added)
+
+    def extended(self, store: Store, entries: Sequence[Entry]) -> "Contents":
+        copies = {t: [*self.copies.get(t, ()), *new] for t, new in by_text(entries).items()}
+        listed = self.entries | {entry.id: entry for entry in entries}
+        return Contents(store, listed, {**self.copies, **copies}, self.added + len(entries))
+
+    def without(self, ids: Collection[Id]) -> "Contents":
+        kept = [entry for key, entry in self.entries.items() if key not in ids]
+        return self.of(self.store.kept(entry.text for entry in kept), kept, self.added)

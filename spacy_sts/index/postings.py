@@ -1,0 +1,122 @@
+"""A sparse index of how texts are spelt, which finds the codes and names that vectors blur."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from spacy_sts.support.arrays import Floats, Ints, ratio
+from spacy_sts.text.words import UNSPACED_SCRIPTS
+
+Sparse = Any
+"""An array of SciPy's, which is imported on first use."""
+
+_COLUMNS = 2**18
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# "NP-FH50" and "npfh50" are one code.
+_JOINERS = re.compile(r"[-\u2010-\u2013/.'\u2019]")
+_RUN = re.compile(r"\w+")
+_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|[^\W{UNSPACED_SCRIPTS}]+")
+
+
+def _fold(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def _column(term: str) -> int:
+    return crc32(term.encode()) % _COLUMNS
+
+
+def _matrix(rows: Iterable[Iterable[int]], width: int = _COLUMNS) -> Sparse:
+    """How often each row names each column."""
+    from scipy.sparse import csr_array
+
+    columns: list[int] = []
+    ends = [0]
+    for row in rows:
+        columns += row
+        ends.append(len(columns))
+    places = np.array(columns, np.int32), np.array(ends, np.int32)
+    matrix = csr_array((np.ones(len(columns), np.float32), *places), (len(ends) - 1, width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _trigram_columns(run: str) -> list[int]:
+    marked = f" {run} "
+    return [_column(marked[i : i + 3]) for i in range(len(run))]
+
+
+def trigrams(texts: Iterable[str]) -> Sparse:
+    """A row a text. Its letter trigrams are weighted so that a long word counts as a short one."""
+    numbers: dict[str, int] = {}
+    runs = (set(_RUN.findall(_JOINERS.sub("", _fold(text)))) for text in texts)
+    rows = [[numbers.setdefault(run, len(numbers)) for run in each] for each in runs]
+    has_run = _matrix(rows, len(numbers))
+    spelt = _matrix(map(_trigram_columns, numbers))
+    lengths = np.array(list(map(len, numbers)))
+    # In 64ths, sums are exact, and so the same in any order.
+    has_run.data *= (np.ceil(64 / np.sqrt(lengths)) / 64)[has_run.indices]
+    return (has_run @ spelt).sorted_indices()
+
+
+def words(texts: Iterable[str]) -> Sparse:
+    return _matrix(set(map(_column, _WORD.findall(_fold(text)))) for text in texts)
+
+
+class Overlap(NamedTuple):
+    """Between a query and each text, from 0 to 1."""
+
+    cosine: Floats
+    coverage: Floats
+    """The share of the query's terms that the text has."""
+
+
+class Postings:
+    """The texts that have each term. A term counts by its inverse document frequency."""
+
+    def __init__(self, texts_by_terms: Sparse) -> None:
+        self._matrix = texts_by_terms.tocsc()
+
+    def extended(self, rows: Sparse) -> "Postings":
+        from scipy.sparse import vstack
+
+        return Postings(vstack([self._matrix, rows.tocsc()], format="csc"))
+
+    def kept(self, rows: Sequence[int]) -> "Postings":
+        return Postings(self._matrix[np.array(rows, np.int32)])
+
+    def _counts(self, columns: Ints) -> Ints:
+        starts: Ints = self._matrix.indptr
+        return starts[columns + 1] - starts[columns]
+
+    def _rarity(self, columns: Ints) -> Floats:
+        return np.asarray(1 + np.log((self._matrix.shape[0] + 1) / (self._counts(columns) + 1)))
+
+    def count_words(self, found: Iterable[str]) -> Ints:
+        """How many texts have each word."""
+        return self._counts(np.array([_column(_fold(word)) for word in found], np.int32))
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        squares = (self._rarity(np.arange(_COLUMNS)) ** 2).astype(np.float32)
+        return np.asarray(np.sqrt(self._matrix.power(2) @ squares))
+
+    def overlap(self, query: Sparse) -> Overlap:
+        """Reads only the columns of the query, which is one row."""
+        rarity, shared = self._rarity(query.indices), self._matrix[:, query.indices]
+        weights = query.data * rarity
+        cosine = ratio(shared @ (weights * rarity), self._lengths * np.sqrt(weights @ weights))
+        return Overlap(cosine, ratio(shared.sign() @ rarity, rarity.sum()))
+
+    def rare_part(self, most_texts: int) -> Sparse:
+        """The texts' unit vectors, cut to the terms that a few of them share."""
+        counts = self._counts(np.arange(_COLUMNS))
+        columns = np.flatnonzero((counts > 1) & (counts <= most_texts))
+        part = self._matrix[:, columns].multiply(self._rarity(columns)).tocoo()
+        part.data /= self._lengths[part.row]
+        return part.tocsr()

@@ -1,0 +1,194 @@
+"""Relevance, filters, linking and the audit of duplicates."""
+
+import json
+import pickle
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+
+import spacy_sts
+from spacy_sts import Index
+from spacy_sts.index import grouping, postings, veto
+from spacy_sts.index.entries import Entry
+from spacy_sts.index.linking import choose_links
+from spacy_sts.index.search import Hit
+
+CODES = [f"XR-{number}" for number in random.Random(0).sample(range(1000, 10_000), 500)]
+TITLES = [f"Acme laser printer {code} with duplex tray" for code in CODES]
+FAQ = [
+    "How do I reset my password?",
+    "When will my order arrive?",
+    "How do I get a refund?",
+    "Can I change my delivery address?",
+]
+
+
+@pytest.fixture(scope="module")
+def printers(lite):
+    return Index(lite, TITLES, data=[{"shelf": number % 250} for number in range(500)])
+
+
+@pytest.fixture(scope="module")
+def faq(lite):
+    return Index(lite, FAQ)
+
+
+def plainly(found):
+    return [each and each.to_dict() for each in found]
+
+
+@pytest.mark.parametrize("rank", ["score", "relevance"])
+def test_the_right_code_comes_first_among_500(printers, rank):
+    wanted = list(range(7, 500, 110))
+    queries = [f"Duplex laser printer by Acme, model {CODES[i]}" for i in wanted]
+    assert [each.id for [each] in printers.search_many(queries, top_k=1, rank=rank)] == wanted
+
+
+def test_a_code_is_found_however_it_is_joined(printers):
+    [match] = printers.search(CODES[321].replace("-", "").lower(), top_k=1, rank="relevance")
+    assert match.id == 321
+
+
+def test_relevance_follows_meaning_where_words_are_ordinary(faq):
+    queries = ["I want my money back", "Where is my parcel? It has not arrived.", FAQ[0].upper()]
+    found = faq.search_many(queries, top_k=4, rank="relevance")
+    assert [matches[0].id for matches in found] == [2, 1, 0]
+    assert (found[2][0].relevance, found[2][0].verdict) == (1, "same")
+    for matches in found:
+        values = [match.relevance for match in matches]
+        assert values == sorted(values, reverse=True) and values[-1] >= 0
+    by_score = {match.id: match.relevance for match in faq.search(queries[0])}
+    assert by_score == {match.id: match.relevance for match in found[0]}
+    bar = found[0][1].relevance
+    assert plainly(faq.search(queries[0], rank="relevance", min_relevance=bar)) == plainly(
+        found[0][:2]
+    )
+
+
+def test_many_queries_get_what_each_gets_alone(lite, faq):
+    queries = ["I forgot my password", "", "?!", lite("So. I never got a refund")[2:], FAQ[1]] * 2
+    alone = [plainly(faq.search(query, top_k=2)) for query in queries]
+    assert list(map(plainly, faq.search_many(queries, top_k=2))) == alone
+    [match] = faq.search(queries[0], top_k=1)
+    [verdict] = spacy_sts.judge_pairs(lite, [(queries[0], match.text)])
+    assert (match.verdict, match.score) == (verdict.label, pytest.approx(verdict.score, abs=1e-4))
+
+
+def test_the_filter_applies_before_the_shortlist(printers):
+    found = printers.search(TITLES[0], where={"shelf": 123})
+    assert sorted((match.id, match.data["shelf"]) for match in found) == [(123, 123), (373, 123)]
+    assert plainly(printers.search(TITLES[0], where=lambda d: d["shelf"] == 123)) == plainly(found)
+    assert printers.search(TITLES[0], where={"shelf": "123"}) == []
+    assert printers.link(TITLES[:1], where={"aisle": 1}) == [None]
+
+
+def test_data_belongs_to_the_id_and_survives_saving_and_pickling(lite, tmp_path):
+    data = [{"user": "a", "tags": ["x"], "n": np.int64(3)}, {"user": "b"}, None]
+    index = Index(lite, [FAQ[0]] * 3, data=data)
+    data[0]["tags"].append("given")
+    index.search(FAQ[0])[0].data["tags"].append("returned")
+    index.to_disk(tmp_path / "index")
+    expected = [{"user": "a", "tags": ["x"], "n": 3}, {"user": "b"}, {}]
+    for each in (
+        index,
+        Index.from_disk(lite, tmp_path / "index"),
+        pickle.loads(pickle.dumps(index)),
+    ):
+        assert [match.data for match in each.search(FAQ[0])] == expected
+        each.add([FAQ[1]], data=[{"user": "b"}])
+        assert [match.id for match in each.search(FAQ[0], where={"user": "b"})] == [1, 3]
+
+
+def test_linking_gives_an_id_once_and_to_its_best_text(lite):
+    index = Index(lite, [*FAQ, FAQ[1]])
+    texts = ["How can I reset my password?", FAQ[0], "Penguins huddle.", "", *[FAQ[1]] * 3]
+    assert [each and each.id for each in index.link(texts)] == [None, 0, None, None, 1, 4, None]
+    shared = index.link(texts, one_to_one=False)
+    assert [each and each.id for each in shared] == [0, 0, None, None, 1, 1, 1]
+    assert plainly(shared[:1]) == plainly(index.search(texts[0], top_k=1, rank="relevance"))
+    assert Index(lite).link(texts[:1]) == [None] and index.link([]) == []
+
+
+def test_a_text_that_loses_its_first_choice_takes_the_next():
+    candidates = [[Hit(0, 4, 0.8), Hit(1, 4, 0.7)], [Hit(0, 4, 0.9), Hit(1, 4, 0.85)]]
+    links = choose_links(candidates, lambda row: [Entry(row, row, "", {})], one_to_one=True)
+    assert {query: entry.id for query, (_, entry) in links.items()} == {0: 1, 1: 0}
+
+
+def test_workers_link_as_one_process_does(faq):
+    texts = ["I can not reset my password.", *[""] * 40, "When will my 2 orders arrive?"]
+    expected = plainly(faq.link(texts, min_relevance=0))
+    assert expected[0]["id"] == 0 and expected[-1]["id"] == 1
+    assert plainly(faq.link(texts, min_relevance=0, n_process=2)) == expected
+
+
+def test_the_sparse_index_agrees_with_a_worked_example():
+    index = postings.Postings(postings.trigrams(["gone", "Ab-c", "x"])).kept([1, 2])
+    index = index.extended(postings.trigrams(["ábd"]))
+    cosine, coverage = index.overlap(postings.trigrams(["abc"]))
+    common, rare = 1 + np.log(4 / 3), 1 + np.log(4 / 2)  # " ab", against "abc" and "bc ".
+    assert cosine == pytest.approx([1, 0, common**2 / (common**2 + 2 * rare**2)])
+    assert coverage == pytest.approx([1, 0, common / (common + 2 * rare)])
+
+
+def test_a_duplicate_is_found_by_its_rare_word(lite, monkeypatch):
+    """Each code's vector is all but equal, so vectors alone would seldom find the right one."""
+    monkeypatch.setattr(grouping, "_BLOCK", 30)
+    monkeypatch.setattr(grouping, "_ROUNDS", (0, 2))
+    wanted = range(3, 80, 15)
+    reworded = [f"Acme laser printer {CODES[i]}, with a tray for duplex" for i in wanted]
+    groups = Index(lite, TITLES[:80] + reworded).duplicates()
+    assert groups == [[i, 80 + n] for n, i in enumerate(wanted)]
+
+
+def test_deduplication_accounts_for_every_id(lite):
+    texts = {
+        "fee": "The fee is 15% of the price.",
+        "guitar": "A man is playing a guitar.",
+        "dearer": "The fee is 25% of the price.",
+        "blank": "",
+        "the": "A man is playing the guitar.",
+        "copy": "The fee is 15% of the price.",
+        "must": "Riders must wear a helmet at all times.",
+        "may": "Riders may wear a helmet at all times.",
+    }
+    index = Index(lite, texts.values(), ids=texts.keys())
+    result = index.deduplicate()
+    assert result.kept == ["fee", "guitar", "dearer", "blank", "must", "may"]
+    assert result.groups == index.duplicates() == [["fee", "copy"], ["guitar", "the"]]
+    [score] = spacy_sts.score_pairs(lite, [(texts["the"], texts["guitar"])])
+    assert [(d.id, d.duplicate_of, d.score, d.verdict) for d in result.removed] == [
+        ("the", "guitar", pytest.approx(score, abs=1e-4), "same"),
+        ("copy", "fee", 5, "same"),
+    ]
+    apart = [(k.id, k.close_to, k.reason, k.conflicts[0].kind) for k in result.kept_apart]
+    assert apart == [
+        ("dearer", "fee", "conflict", "number"),
+        ("may", "must", "conflict", "meaning"),
+    ]
+    assert result.kept_apart[1].conflicts[0].a.text == "may"
+    assert pickle.loads(pickle.dumps(result)).to_dict() == json.loads(json.dumps(result.to_dict()))
+    assert ["must", "may"] in index.duplicates(veto="number")
+
+
+def test_strict_keeps_a_text_that_says_more(lite):
+    index = Index(lite, ["A man is playing a guitar.", "A man is playing a guitar on a stage."])
+    assert index.duplicates(min_score=3) == [[0, 1]]
+    [apart] = index.deduplicate(min_score=3, strict=True).kept_apart
+    assert (apart.id, apart.reason, apart.verdict) == (1, "verdict", "a_says_more")
+
+
+def test_grouping_scores_in_batches_and_spares_the_judge(lite, monkeypatch):
+    sizes = {"estimate_scores": [], "judge_analyses": []}
+
+    def counted(seen, real, model, pairs, *more):
+        seen.append(len(pairs))
+        return real(model, pairs, *more)
+
+    for name, seen in sizes.items():
+        monkeypatch.setattr(veto, name, partial(counted, seen, getattr(veto, name)))
+    assert Index(lite, [*TITLES[:30], *FAQ]).duplicates() == []
+    assert 0 < len(sizes["estimate_scores"]) < 2 * len(grouping._ROUNDS)
+    assert sum(sizes["judge_analyses"]) == 0
