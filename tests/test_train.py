@@ -160,3 +160,22 @@ def test_without_openmp_only_boosting_fails_and_names_the_fix(tmp_path, monkeypa
     assert spacy_sts.train(*arguments, features=["lcs"], regressor="linear").validation.pearson > 0
     with pytest.raises(spacy_sts.ModelError, match="brew install libomp"):
         spacy_sts.train(*arguments, features=["lcs"])
+
+
+@pytest.mark.parametrize("name", ["lite", "core"])
+def test_generous_grades_do_not_lift_an_empty_answer(name, request):
+    nlp, things = request.getfixturevalue(name), ("lamp", "pump", "fan", "bell", "motor")
+    keys = [f"The {thing} stops when the switch is open." for thing in things]
+    graded = [
+        (key, answer.format(thing), grade)
+        for key, thing in zip(keys, things, strict=True)
+        for answer, grade in (
+            ("An open switch stops the {}.", 5),
+            ("The {} stops.", 4.5),
+            ("The switch is open.", 4),
+        )
+    ]
+    grader = spacy_sts.load(spacy_sts.train(nlp, graded, base=name))
+    empty = ["I do not know.", "No clue", "Bananas are yellow.", ""]
+    assert spacy_sts.score_pairs(grader, [(keys[0], answer) for answer in empty]).max() < 1.5
+    assert spacy_sts.evaluate(grader, graded).mae < 0.3 < spacy_sts.evaluate(nlp, graded).mae

@@ -3,10 +3,12 @@
 import json
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from spacy.language import Language
 
+from spacy_sts.api.anchors import HIGHEST_SCORE, anchor_pairs
 from spacy_sts.api.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.features.extractor import FeatureExtractor
@@ -84,7 +86,12 @@ def train(
         nlp, extractor, chosen, gold, keys and [keys[i] for i in kept], progress
     )
     _check_texts(examples)
-    learner = Learner(regressor, extractor.names, int(seed), ensemble_of(start) if start else None)
+    learner = Learner(regressor, extractor.names, int(seed), None)
+    if start:
+        ensemble, made = ensemble_of(start), anchor_pairs(chosen, int(seed))
+        rows = _examples(nlp, extractor, made, np.zeros(len(made)), None, False)[0].rows
+        anchors = rows[ensemble.predict(rows) < HIGHEST_SCORE]
+        learner = replace(learner, base=ensemble, anchors=anchors)
     validation = learner.validate(examples, skipped=len(listed) - len(kept))
     record = {
         "pairs": len(gold),

@@ -32,6 +32,8 @@ class Learner:
     features: tuple[str, ...]
     seed: int
     base: Ensemble | None
+    anchors: Floats | None = None
+    """Rows that are to score no higher than with the base. They take no part in validation."""
 
     def fit(self, rows: Floats, gold: Floats) -> Ensemble:
         """With a base, a line through its scores, and the regressor on what that leaves."""
@@ -47,7 +49,18 @@ class Learner:
         for learner, columns in members:
             fitted = regressors.fit(learner, rows[:, columns], left, self.seed)
             parts.append(Part(1 / len(members), columns, to_onnx(fitted)))
-        return start.extended(slope, offset, parts)
+        return self._anchored(start.extended(slope, offset, parts), rows)
+
+    def _anchored(self, adapted: Ensemble, rows: Floats) -> Ensemble:
+        """One more part, which takes the anchors back down and leaves the labelled rows alone."""
+        if self.base is None or self.anchors is None or not len(self.anchors):
+            return adapted
+        drops = np.minimum(self.base.predict(self.anchors) - adapted.predict(self.anchors), 0)
+        changes = np.concatenate([np.zeros(len(rows)), drops])
+        # Trees make a sharp step. LightGBM is used only if it was asked for, as it needs OpenMP.
+        learner = "boosting" if self.regressor in ("blend", "boosting") else "bagging"
+        fitted = regressors.fit(learner, np.vstack([rows, self.anchors]), changes, self.seed)
+        return adapted.extended(1, 0, [Part(1, range(rows.shape[1]), to_onnx(fitted))])
 
     def validate(self, examples: Examples, *, skipped: int) -> Validation:
         rows, gold = examples.rows, examples.gold
