@@ -115,8 +115,22 @@ def documents(data: Path, work: Path) -> Iterator[list[str]]:
     yield ["Memory for texts of 5,000 words", f"{long.megabytes:,.0f} MB", "under 1 GB"]
 
 
+def verify(data: Path, work: Path) -> Iterator[list[str]]:
+    seconds = _workload("verify", data, 2000).figures
+    name = "Verifying 150 words by a processed source of 2,000, over 30 short pairs one by one"
+    yield _compared(name, seconds["answer"], seconds["pairs"], "s", "under 2")
+    name = "Verifying by a raw source of 20,000 words over 2,000"
+    yield _compared(name, seconds["large"], seconds["small"], "s", "12 or less")
+
+
 def main() -> None:
-    scaling = {"files": files, "index": index, "link": link, "documents": documents}
+    scaling = {
+        "files": files,
+        "index": index,
+        "link": link,
+        "documents": documents,
+        "verify": verify,
+    }
     options = parse_options(__doc__, choices={"--part": ["all", "peers", *scaling]})
     if options.part in ("all", "peers"):
         print(peers(options.data), end="\n\n", flush=True)

@@ -99,6 +99,36 @@ def documents(data: Path, count: int, model: str) -> dict[str, float]:
     return {"seconds": statistics.median(seconds)}
 
 
+def verify(data: Path, count: int, model: str) -> dict[str, float]:
+    """Each round has other texts, since the judge remembers what it has read."""
+    nlp, rows = spacy_sts.load(model), splits.stsb(data, "train")
+    short = rows[:2000:10]
+    # News sentences, of which the answer has paraphrases.
+    news = [row for row in rows if len(row[0].split()) >= 15 and row[0].endswith(".")]
+    spacy_sts.verify_pairs(nlp, [news[0][:2]])
+    spacy_sts.score_pairs(nlp, short[-1:])
+
+    def texts(first: int, words: int) -> tuple[str, str]:
+        own = (news[first:] + news[:first])[:1200]
+        answer, source = (" ".join(str(row[side]) for row in own).split() for side in (1, 0))
+        return " ".join(answer[:150]), " ".join(source[:words])
+
+    def one_round(number: int) -> dict[str, float]:
+        answer, source = texts(1 + 150 * number, count)
+        processed, pairs = nlp(source), short[30 * number :][:30]
+        small, large = texts(50 + 150 * number, count), texts(100 + 150 * number, 10 * count)
+        return {
+            "answer": _seconds(lambda: nlp(answer)._.sts_verify(processed)),
+            "pairs": _seconds(lambda: [nlp(a)._.similarity_sts(b) for a, b, _ in pairs]),
+            "small": _seconds(partial(spacy_sts.verify_pairs, nlp, [small])),
+            "large": _seconds(partial(spacy_sts.verify_pairs, nlp, [large])),
+        }
+
+    rounds = list(map(one_round, range(5)))
+    return {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+
+
 if __name__ == "__main__":
-    workload = {"index": index, "link": link, "recall": recall, "documents": documents}[sys.argv[1]]
+    workloads = {each.__name__: each for each in (index, link, recall, documents, verify)}
+    workload = workloads[sys.argv[1]]
     print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4])))

@@ -1,17 +1,21 @@
-"""Compare students' answers with a key, and show what each leaves out or gets wrong."""
+"""Grade students' answers by the points of a key that each makes, and show what it gets wrong."""
 
 import spacy_sts
 
-KEY = "Water boils at 100 degrees at sea level."
+KEY = "Water boils at 100 degrees at sea level. It boils at a lower temperature on a mountain."
 ANSWERS = [
-    "At sea level, water boils at 100 degrees.",
-    "Water boils at 100 degrees.",
+    "At sea level, water boils at 100 degrees. On a mountain it boils at a lower temperature.",
+    "Water boils at 100 degrees at sea level.",
     "Water boils at 90 degrees at sea level.",
+    "I do not know.",
 ]
 
-for result in spacy_sts.explain_pairs(spacy_sts.load(), [(KEY, answer) for answer in ANSWERS]):
-    print(f"{result.score:.1f} of 5, covers {result.coverage_a:.0%}: {result.b}")
-    for phrase in result.unmatched_a:
-        print(f"  missing: {phrase}")
-    for conflict in result.conflicts:
-        print(f"  {conflict.kind}: {conflict.b}, where the key has {conflict.a}")
+# The key's sentences are the claims, and the answer is their source.
+results = spacy_sts.verify_pairs(spacy_sts.load(), [(KEY, answer) for answer in ANSWERS])
+for answer, result in zip(ANSWERS, results, strict=True):
+    missed = [point for point in result.claims if point.label != "supported"]
+    print(f"{len(result.claims) - len(missed)} of {len(result.claims)} points: {answer}")
+    for point in missed:
+        print(f"  missing: {point.span}")
+        for conflict in point.conflicts:
+            print(f"    {conflict.kind}: {conflict.b}, where the key has {conflict.a}")

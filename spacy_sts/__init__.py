@@ -5,11 +5,13 @@ import sys
 import spacy_sts._startup
 import spacy_sts.explain.rendering.page
 import spacy_sts.explain.rendering.terminal
+import spacy_sts.explain.rendering.verifications
 import spacy_sts.pipeline.factories  # noqa: F401
 from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.loading import load
 from spacy_sts.api.scoring import evaluate, score_pairs
 from spacy_sts.api.training import train
+from spacy_sts.api.verifying import verify_pairs
 from spacy_sts.errors import (
     InputError,
     InputTypeError,
@@ -21,6 +23,7 @@ from spacy_sts.errors import (
 )
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
 from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
+from spacy_sts.explain.verification.results import Claim, Verification
 from spacy_sts.index import Deduplication, Duplicate, Index, KeptApart, Match
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
@@ -32,6 +35,7 @@ sys.modules["spacy_sts.pairs"] = sys.modules[Pair.__module__]
 
 __all__ = [
     "Alignment",
+    "Claim",
     "Conflict",
     "Deduplication",
     "Duplicate",
@@ -54,6 +58,7 @@ __all__ = [
     "StsWarning",
     "Validation",
     "Verdict",
+    "Verification",
     "evaluate",
     "explain_pairs",
     "judge_pairs",
@@ -61,4 +66,5 @@ __all__ = [
     "read_pairs",
     "score_pairs",
     "train",
+    "verify_pairs",
 ]

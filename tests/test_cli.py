@@ -384,3 +384,39 @@ def test_score_writes_the_csv_that_a_european_excel_reads(run):
     lines = run("score", "--input", "pairs.csv", *form)[1].splitlines()
     assert lines[0] == "\ufeffid;text_a;text_b;sts_score"
     assert lines[1].split(";")[-1][1] == ","
+
+
+def test_verify_two_texts_or_files(run, tmp_path):
+    status, out, _ = run("verify", *FEES, "--html", "page.html", "--fail-under", "0.5")
+    assert (status, "contradicted: The fee is 15%" in out) == (3, True)
+    assert "Contradicted" in (tmp_path / "page.html").read_text("utf-8")
+    for name, text in (("a.txt", FEES[0]), ("b.txt", GUITAR[0]), ("c.txt", FEES[0])):
+        (tmp_path / name).write_text(text, "utf-8-sig")
+    files = "a.txt", "b.txt", "c.txt"
+    status, out, _ = run("verify", *files, "--files", "--both", "--json", "--fail-under", "1")
+    result = json.loads(out)
+    assert (status, result["support"], result["claims"][0]["passages"]) == (0, 1, [1])
+    assert [claim["label"] for claim in result["reverse"]["claims"]] == ["unsupported", "supported"]
+    assert "add --files" in run("verify", *files)[2]
+    assert run("verify", "a.txt", "gone.txt", "--files")[0] == 1
+    for wrong in (["one"], [*FEES, "--fail-under", "80"], ["--input", "x", "--html", "x.html"]):
+        assert run("verify", *wrong)[0] == 2
+
+
+def test_verify_a_table(run, tmp_path):
+    rows = [
+        {"contexts": [GUITAR[0], FEES[0]], "answer": FEES[0]},
+        {"contexts": [FEES[1]], "answer": FEES[0]},
+        {"contexts": [{"text": FEES[0]}], "answer": FEES[0]},
+        {"contexts": [], "answer": FEES[0]},
+    ]
+    (tmp_path / "rag.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    status, _, messages = run("verify", "--input", "rag.jsonl")
+    assert (status, "line 3" in messages) == (1, True)
+    options = "--keep-going", "--both", "--json", "--fail-under", "0.5"
+    status, out, messages = run("verify", "--input", "rag.jsonl", *options)
+    good, wrong, refused, empty = map(json.loads, out.splitlines())
+    assert (status, "3 of 4 rows fell" in messages) == (3, True)
+    assert (good["sts_support"], good["sts_reverse_unsupported"]) == (1, GUITAR[0])
+    assert (wrong["sts_contradicted"], wrong["sts_claims"][0]["label"]) == (FEES[0], "contradicted")
+    assert refused["sts_error"] and refused["sts_support"] is empty["sts_support"] is None

@@ -6,8 +6,9 @@ import pytest
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.py"))
 EXPECTED = {
     "add_to_pipeline": ["Score: ", "boat"],
+    "check_answer": ["supported: You can", "contradicted: Return", "unsupported: Refunds"],
     "deduplicate": ["Keep T-1, and close T-4.", "Keep T-2, and close T-5."],
-    "grade_answers": ["missing: at sea level", "number: 90"],
+    "grade_answers": ["2 of 2 points: At sea", "1 of 2", "number: 90", "0 of 2 points: I do"],
     "link_tables": ["A1 costs 29.00", "A2 costs 39.00", "A3 costs 9.50", "A4 is not on the list."],
     "semantic_cache": [
         "u1 Is the store open today? cached: the answer to 'Is the shop open today?'",

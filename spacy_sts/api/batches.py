@@ -1,7 +1,7 @@
 """Users' pairs, checked and cut into batches of bounded size."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
@@ -17,6 +17,8 @@ Pairs = Iterable[Any]
 
 _MOST_PAIRS = 1000
 _MOST_CHARACTERS = 150_000
+
+_Checked = TypeVar("_Checked")
 
 
 class CheckedPair(NamedTuple):
@@ -41,6 +43,10 @@ def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
 
 
 def checked(pairs: Pairs) -> Iterator[CheckedPair]:
+    return checked_with(lambda a, b, *gold: CheckedPair(check_text(a), check_text(b), *gold), pairs)
+
+
+def checked_with(check: Callable[..., _Checked], pairs: Pairs) -> Iterator[_Checked]:
     if hasattr(pairs, "itertuples") or hasattr(pairs, "iter_rows"):
         pairs = _frame_rows(pairs)
     if isinstance(pairs, str | bytes | Doc | Span) or not isinstance(pairs, Iterable):
@@ -54,7 +60,7 @@ def checked(pairs: Pairs) -> Iterator[CheckedPair]:
         if len(items) not in (2, 3):
             raise InputTypeError(f"Pair {number} must be (a, b) or (a, b, gold), not {pair!r:.60}.")
         try:
-            yield CheckedPair(check_text(items[0]), check_text(items[1]), *items[2:])
+            yield check(*items)
         except InputError as error:
             raise type(error)(f"Pair {number}: {error}") from None
 
@@ -66,11 +72,13 @@ def gold_scores(
     return [to_five_point(pair.label, scale, where=f"Pair {number}") for number, pair in numbered]
 
 
-def batches(pairs: Iterable[CheckedPair]) -> Iterator[Sequence[CheckedPair]]:
+def batches(
+    pairs: Iterable[CheckedPair], most: int | None = None
+) -> Iterator[Sequence[CheckedPair]]:
     def size(pair: CheckedPair) -> int:
         return characters(pair.a) + characters(pair.b)
 
-    return constrained_batches(pairs, _MOST_CHARACTERS, _MOST_PAIRS, size, strict=False)
+    return constrained_batches(pairs, _MOST_CHARACTERS, most or _MOST_PAIRS, size, strict=False)
 
 
 def analyse_pairs(analyse: TextAnalyser, batch: Sequence[CheckedPair]) -> list[AnalysisPair]:

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import cast
+from typing import Protocol, cast
 
 from spacy.language import Language
 
@@ -26,14 +26,26 @@ def describe_conflicts(conflicts: Sequence[Conflict]) -> str:
     return "; ".join(f"{each.kind}: {each.a.text} / {each.b.text}" for each in conflicts)
 
 
+class Columns(Protocol):
+    """Computes the added cells of a batch of pairs, whose size it may limit."""
+
+    batch_size: int | None
+
+    @property
+    def names(self) -> list[str]: ...
+
+    def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]: ...
+
+
 @dataclass
 class AddedColumns:
-    """Computes the added cells of a batch of pairs."""
+    """The ``Columns`` of ``score``."""
 
     nlp: Language
     conflicts: bool
     coverage: bool
     verdict: bool = False
+    batch_size: int | None = None
 
     def __post_init__(self) -> None:
         self._score = BatchScorer(self.nlp)
@@ -69,13 +81,14 @@ class AddedColumns:
 
 
 def score_rows(
-    table: PairTable, columns: AddedColumns, *, n_process: int, executor: Executor | None
+    table: PairTable, columns: Columns, *, n_process: int, executor: Executor | None
 ) -> Generator[tuple[PairRow, Cells], None, None]:
     """Every row in order, with its added cells. They are empty if one of its texts is."""
     waiting: deque[list[PairRow]] = deque()
 
     def texts() -> Iterator[list[CheckedPair]]:
-        for batch in batches(CheckedPair(row.a, row.b, row) for row in table):
+        pairs = (CheckedPair(row.a, row.b, row) for row in table)
+        for batch in batches(pairs, columns.batch_size):
             waiting.append([cast(PairRow, pair.label) for pair in batch])
             yield [CheckedPair(row.a, row.b) for row in waiting[-1] if not row.has_empty_text]
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import NoReturn
 
-from spacy_sts.cli import comparing, deduplicating, learning, linking, searching
+from spacy_sts.cli import comparing, deduplicating, learning, linking, searching, verifying
 from spacy_sts.cli.output import PROGRAM, say
 from spacy_sts.errors import StsError, StsWarning
 from spacy_sts.tables import RowError
@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, summary, declare in (
         ("score", "score two texts, or each row of a table", comparing.declare_score),
         ("explain", "show why two texts get their score", comparing.declare_explain),
+        ("verify", "check a text against its source, claim by claim", verifying.declare_verify),
         ("train", "train or adapt a model on scored pairs", learning.declare_train),
         ("evaluate", "compare a model's scores with gold scores", learning.declare_evaluate),
         ("search", "find the texts that are most like a query", searching.declare_search),

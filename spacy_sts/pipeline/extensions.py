@@ -14,6 +14,8 @@ from spacy_sts.errors import ModelError, StsError
 from spacy_sts.explain.outlining import judge_and_outline
 from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
 from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
+from spacy_sts.explain.verification.results import Verification, to_verification
+from spacy_sts.explain.verification.verifier import Verifier, check_case
 from spacy_sts.model.model import score_analyses
 from spacy_sts.model.verdicts import judge_analyses
 from spacy_sts.pipeline.components import (
@@ -123,6 +125,15 @@ def sts_explain(text: Doc | Span, other: Text) -> Explanation:
     return to_explanation(text, other, judge_and_outline(component.sts_model, [(text, other)])[0])
 
 
+def sts_verify(
+    text: Doc | Span, source: Text | Iterable[Text], *, both: bool = False
+) -> Verification:
+    component = component_for(text, StsComponent)
+    verify = Verifier(component.nlp, component.extractor, both=both)
+    texts, found, reverse = verify(check_case(text, source))
+    return to_verification(texts[:1], texts[1:], found, reverse)
+
+
 def _store(
     alignment: Alignment, doc: Doc, spans: list[Span], partner: Doc, partner_spans: list[Span]
 ) -> None:
@@ -138,5 +149,12 @@ def _store(
 def register_extensions() -> None:
     for kind in (Doc, Span):
         kind.set_extension("sts_vector", getter=sts_vector, force=True)
-        for method in (similarity_sts, sts_features, sts_align, sts_verdict, sts_explain):
+        for method in (
+            similarity_sts,
+            sts_features,
+            sts_align,
+            sts_verdict,
+            sts_explain,
+            sts_verify,
+        ):
             kind.set_extension(method.__name__, method=method, force=True)

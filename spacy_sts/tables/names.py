@@ -17,6 +17,12 @@ PAIR_NAMES = (
     ("reference", "prediction"),
     ("source", "target"),
 )
+_CHECKED = ("text", "claim", "answer", "response", "summary", "candidate", "hypothesis")
+_SOURCES = (
+    "source", "sources", "context", "contexts", "retrievedcontexts", "passages", "evidence",
+    "document", "article", "reference", "premise",
+)  # fmt: skip
+SOURCE_NAMES = tuple((text, source) for text in _CHECKED for source in _SOURCES)
 GOLD_NAMES = (
     "score",
     "label",

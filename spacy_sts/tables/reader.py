@@ -84,10 +84,11 @@ class Table:
         sheet: str | None = None,
         check: Check = str,
         keep_going: bool = False,
+        lists: bool = False,
     ) -> None:
         self.name, self.close = source.name, source.stack.close
         self.keep_going, self.refused, self.first_refusal = keep_going, 0, ""
-        self._wanted, self._check = wanted, check
+        self._wanted, self._check, self._lists = wanted, check, lists
         self.header: list[str] | None = None
         self.form = Form()
         self.types: Sequence[Any] = ()
@@ -137,7 +138,11 @@ class Table:
     def _texts(self, row: Row) -> list[str]:
         if row.error:
             raise InputError(row.error)
-        texts = [_text(row.cell(index)) for index in self.layout.texts]
+        cells = list(map(row.cell, self.layout.texts))
+        if self._lists and isinstance(cells[-1], list):
+            # The passages of a source become its paragraphs.
+            cells[-1] = "\n\n".join(map(_text, cells[-1]))
+        texts = list(map(_text, cells))
         # Saved as CSV, a spreadsheet's errors are mere text, and would match each other.
         if ERROR_VALUES.issuperset(texts):
             return [""] * len(texts)

@@ -135,6 +135,9 @@ class Analyser:
                 warn_of_language(analysis.text)
         return [found[key] for key in keys]
 
+    def forget(self, doc: Doc) -> None:
+        self._cache.pop(doc, None)
+
     def sentences(self, analysis: Analysis) -> tuple[Passage, ...]:
         """At least one passage. A short text's are made when first asked for."""
         if analysis.sentences is None and (whole := analysis.whole) is not None:

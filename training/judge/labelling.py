@@ -36,9 +36,9 @@ _SHORT_PAIR = 170
 
 
 class EntailmentTeacher:
-    def __init__(self, sample: Sequence[Pair]) -> None:
-        network, vectors = pretrained(ENTAILMENT_TEACHER)
-        self._split, self._vectors = Splitter(*hub_pieces(ENTAILMENT_TEACHER)), vectors.numpy()
+    def __init__(self, sample: Sequence[Pair], name: str = ENTAILMENT_TEACHER) -> None:
+        network, vectors = pretrained(name)
+        self._split, self._vectors = Splitter(*hub_pieces(name)), vectors.numpy()
         inputs = [map(torch.from_numpy, self._inputs(*pair).values()) for pair in sample]
         batches = [(rows, marks[None], marks[None] >= 0) for rows, marks in inputs]
         self._model = OnnxModel(to_onnx(network, largest_activations(network, batches)))
@@ -47,14 +47,14 @@ class EntailmentTeacher:
         ids, marks = join(self._split(a), self._split(b))
         return {"vectors": self._vectors[ids[None, :WINDOW]], "marks": marks[:WINDOW]}
 
-    def _chances(self, a: str, b: str) -> list[float]:
+    def chances(self, a: str, b: str) -> list[float]:
         logits = torch.from_numpy(self._model.run(self._inputs(a, b))[0, 2:5])
         chances: list[float] = logits.softmax(0).double().round(decimals=3).tolist()
         return chances
 
     def label(self, pairs: Sequence[Pair]) -> list[Any]:
         """Each pair with the chances of contradiction, entailment and neutral, forth and back."""
-        return [(a, b, self._chances(a, b), self._chances(b, a)) for a, b in tqdm(pairs)]
+        return [(a, b, self.chances(a, b), self.chances(b, a)) for a, b in tqdm(pairs)]
 
 
 @cache

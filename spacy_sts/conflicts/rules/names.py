@@ -1,10 +1,14 @@
 """Another name in the same slot."""
 
+from collections.abc import Sequence
+
 from rapidfuzz.distance import OSA
 
 from spacy_sts.conflicts.conflict import TokenConflict
 from spacy_sts.conflicts.rules.links import LinkedText, Links
 from spacy_sts.lexicon.relations import Category
+from spacy_sts.text.annotation import Range
+from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure import Name
 from spacy_sts.text.structure.names import Certainty
 
@@ -147,3 +151,27 @@ def name_conflicts(links: Links, taken: set[int]) -> list[TokenConflict]:
     if not (links.a.structure.names or links.b.structure.names):
         return []
     return _different_names(links, taken) or _name_for_a_bare_word(links, taken)
+
+
+def missing_names(claim: Passage, source: Sequence[Passage]) -> list[Range]:
+    """The claim's sure names that the source has in no form, as tokens from its own start."""
+    texts, tags = claim.structure.terms.texts, claim.structure.terms.tags
+    sure = [
+        name
+        for name in claim.structure.names
+        if name.certainty is Certainty.STRONG
+        if not texts[name.start].islower() or tags[name.start].startswith("NNP")
+    ]
+    terms = [passage.structure.terms for passage in source] if sure else []
+    words = {word.replace(".", "") for own in terms for word in (*own.lowers, *own.keys)}
+    names = [name for passage in source for name in passage.structure.names] if sure else []
+
+    def is_given(name: Name) -> bool:
+        if all(part in words or part.removesuffix("s") in words for part in name.parts):
+            return True
+        # A surname alone does not bear out a full name, though an acronym does.
+        return any(
+            agree(name, other) and not (set(other.parts) < set(name.parts)) for other in names
+        )
+
+    return [claim.structure.terms.token_range(*name[:2]) for name in sure if not is_given(name)]

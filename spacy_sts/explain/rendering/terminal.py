@@ -15,7 +15,7 @@ _WIDEST_COLUMN = 36
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def _shown(span: Span) -> str:
+def shown(span: Span) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], " ".join(span.text.split()))
 
 
@@ -39,9 +39,9 @@ def _section(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
 
 @as_text.register
 def explanation_text(explanation: Explanation) -> str:
-    conflicts = [(c.kind, _shown(c.a), "vs", _shown(c.b)) for c in explanation.conflicts]
+    conflicts = [(c.kind, shown(c.a), "vs", shown(c.b)) for c in explanation.conflicts]
     pairs = [
-        (_shown(pair.a), in_words(pair.relation), _shown(pair.b), f"{pair.score:.2f}")
+        (shown(pair.a), in_words(pair.relation), shown(pair.b), f"{pair.score:.2f}")
         for pair in explanation.pairs
     ]
     lines = [
@@ -49,8 +49,8 @@ def explanation_text(explanation: Explanation) -> str:
         f"Verdict: {in_words(explanation.verdict)}",
         *_section("Conflicts", conflicts),
         *_section("Matched", pairs),
-        *_section("Only in A", [[_shown(span)] for span in explanation.unmatched_a]),
-        *_section("Only in B", [[_shown(span)] for span in explanation.unmatched_b]),
+        *_section("Only in A", [[shown(span)] for span in explanation.unmatched_a]),
+        *_section("Only in B", [[shown(span)] for span in explanation.unmatched_b]),
         "",
         f"Covered: {explanation.coverage_a:.0%} of A, {explanation.coverage_b:.0%} of B",
     ]

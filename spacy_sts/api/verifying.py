@@ -1,0 +1,84 @@
+"""Checking many texts against their sources."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+from more_itertools import constrained_batches
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from spacy_sts.api.batches import Pairs, checked_with
+from spacy_sts.explain.verification.checking import Findings
+from spacy_sts.explain.verification.results import Verification, to_verification
+from spacy_sts.explain.verification.verifier import Case, Verifier, check_case
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.parallel import map_batches
+from spacy_sts.text.checks import characters
+
+# A case costs as much as dozens of pairs, so small batches are enough to keep a worker busy.
+MOST_CASES, MOST_CHARACTERS = 16, 400_000
+
+
+@dataclass
+class _Verified:
+    texts: list[Doc | Span] | DocBin
+    """Each distinct one once."""
+    cases: list[tuple[list[int], Findings, Findings | None]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickled Doc would drag the worker's whole Vocab along. Workers have no Spans.
+        docs = [text for text in self.texts if isinstance(text, Doc)]  # type: ignore[union-attr]
+        return _Verified, (DocBin(docs=docs, store_user_data=True), self.cases)
+
+    def results(self, vocab: Vocab) -> Iterator[Verification]:
+        texts = list(self.texts.get_docs(vocab)) if isinstance(self.texts, DocBin) else self.texts
+        for (first, *rest), found, reverse in self.cases:
+            yield to_verification([texts[first]], [texts[i] for i in rest], found, reverse)
+
+
+class BatchVerifier:
+    """Verifies batch after batch, in any thread or process."""
+
+    def __init__(self, nlp: Language, both: bool) -> None:
+        self._arguments = nlp, both
+        self._verify = Verifier(nlp, sts_of(nlp).extractor, both=both)
+
+    def __call__(self, batch: Sequence[Case]) -> _Verified:
+        numbers: dict[Doc | Span, int] = {}
+        cases = [
+            ([numbers.setdefault(text, len(numbers)) for text in texts], found, reverse)
+            for texts, found, reverse in map(self._verify, batch)
+        ]
+        return _Verified(list(numbers), cases)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BatchVerifier, self._arguments
+
+
+def verify_pairs(
+    nlp: Language,
+    pairs: Pairs,
+    *,
+    both: bool = False,
+    n_process: int = 1,
+    executor: Executor | None = None,
+) -> list[Verification]:
+    """Check each text against its source, claim by claim.
+
+    Args:
+        nlp: A pipeline with ``sts`` and an English model.
+        pairs: ``(text, source)``, where a source is a text or a list of texts.
+        both: Whether also to check the source against the text, as ``reverse``.
+        n_process: The number of local processes, or -1 for one a core.
+        executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
+    """
+    cases = checked_with(lambda text, source, _label=None: check_case(text, source), pairs)
+    batches = constrained_batches(
+        cases, MOST_CHARACTERS, MOST_CASES, lambda case: sum(map(characters, case)), strict=False
+    )
+    work = BatchVerifier(nlp, both)
+    results = map_batches(work, batches, n_process=n_process, executor=executor)
+    return [each for result in results for each in result.results(nlp.vocab)]

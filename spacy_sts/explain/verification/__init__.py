@@ -1,0 +1,1 @@
+"""Checking a text against its source, claim by claim."""

@@ -1,0 +1,182 @@
+import gc
+import json
+import pickle
+
+import pytest
+
+import spacy_sts
+from spacy_sts import InputError, InputTypeError, ModelError, verify_pairs
+from spacy_sts.judge.pieces import WINDOW
+from spacy_sts.text.checks import MAX_CHARACTERS
+
+SOURCE = (
+    "The town library reopened on 3 March 2021 after a fire. Maria Holt runs the library. "
+    "She was born in Leeds. The repairs cost 2 million euros. The cafe is closed on Sundays."
+)
+
+
+def verify(nlp, text, source=SOURCE, **options):
+    return verify_pairs(nlp, [(text, source)], **options)[0]
+
+
+def texts(spans):
+    return [span.text for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "evidence"),
+    [
+        ("the repairs cost 2 million euros", "supported", ["repairs"]),
+        ("The library is run by Maria Holt.", "supported", ["Maria"]),
+        ("The repairs cost €2,000,000.", "supported", ["repairs"]),
+        ("The town library reopened in 2021.", "supported", ["reopened"]),
+        ("Maria Holt was born in Leeds.", "supported", ["Maria", "Leeds"]),
+        ("The repairs cost 3 million euros.", "contradicted", ["repairs"]),
+        ("The cafe is not closed on Sundays.", "contradicted", ["cafe"]),
+        ("The library lends bicycles to children.", "unsupported", []),
+        ("Penguins eat fish.", "unsupported", []),
+    ],
+)
+def test_a_claim_gets_its_label_and_evidence(lite, text, label, evidence):
+    [claim] = verify(lite, text).claims
+    assert (claim.label, claim.support >= 0.5) == (label, label == "supported")
+    assert all(word in " ".join(texts(claim.evidence)) for word in evidence)
+    assert bool(claim.conflicts) == (label == "contradicted")
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("The library reopened on 3 March 2021 after a fire, with 40 staff.", "40"),
+        ("Maria Holt runs the library with Peter Vance.", "Peter Vance"),
+        ("The library is run by Anna Holt.", "Anna Holt"),
+    ],
+)
+def test_what_the_source_lacks_is_named_and_counts_against_a_claim(lite, text, missing):
+    [claim] = verify(lite, text).claims
+    assert claim.label != "supported"
+    assert [missing in found for found in texts(claim.missing)] == [True]
+
+
+def test_words_of_the_source_do_not_support_what_it_denies(lite):
+    source = "It is not true that the mayor took the money."
+    assert verify(lite, "The mayor took the money.", source).claims[0].label != "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        (
+            "Hi Tom,\nSure! Here is a summary:\n\n## Costs\n1. **Repairs** were dear [1].\n"
+            "2. Free parking\n\nAny questions?\nI hope this helps.\n\nBest regards,\nAnna",
+            ["Repairs** were dear [1].", "Free parking"],
+        ),
+        ("Opening hours\n\nThe cafe is closed.", ["The cafe is closed."]),
+        ("The branches are:\nLeeds\nYork\nHull", ["The branches are:", "Leeds", "York", "Hull"]),
+        ("Leeds", ["Leeds"]),
+        ("Thanks to a grant, it reopened.", ["Thanks to a grant, it reopened."]),
+        (
+            "Dr. Holt left the U.S. in May. We stayed.",
+            ["Dr. Holt left the U.S. in May.", "We stayed."],
+        ),
+        ("it rained . we left .", ["it rained .", "we left ."]),
+        (
+            wrapped := "The old library on the square reopened after a long repair in\nMarch.",
+            [wrapped],
+        ),
+    ],
+)
+def test_claims_are_cut_by_sentence_and_line(lite, text, claims):
+    assert texts(claim.span for claim in verify(lite, text, "").claims) == claims
+
+
+def test_markup_and_citations_are_not_held_against_a_claim(lite):
+    result = verify(lite, "Hello!\n1. The repairs cost **2 million** euros [7].")
+    assert (result.support, texts(result.skipped)) == (1, ["Hello!"])
+
+
+def test_spans_lie_in_the_users_docs(core):
+    doc = core("Ignore this.  The  repairs cost 3 million euros.")
+    passages = [core("Birds sing."), core(f"Cafe\u0301s\n are open. {SOURCE}")[5:]]
+    result = doc[4:]._.sts_verify(passages)
+    [claim] = result.claims
+    assert (claim.span.doc, claim.span.text) == (doc, "The  repairs cost 3 million euros.")
+    assert (claim.evidence[0].doc, claim.passages[0]) == (passages[1].doc, 1)
+    [conflict] = claim.conflicts
+    assert (conflict.kind, conflict.a.text[0], conflict.b.text[0]) == ("number", "3", "2")
+    plain = json.loads(json.dumps(result.to_dict()))
+    assert plain == pickle.loads(pickle.dumps(result)).to_dict()
+    first = plain["claims"][0]["evidence"][0]
+    assert (
+        passages[1].doc.text[first["start"] : first["end"]] == "The repairs cost 2 million euros."
+    )
+
+
+def test_the_reverse_is_the_same_call_turned_round(lite):
+    answer = "The cafe is closed on Sundays."
+    result = verify(lite, answer, both=True)
+    assert result.reverse.to_dict() == verify(lite, SOURCE, answer).to_dict()
+    assert [claim.label == "supported" for claim in result.reverse.claims] == [0, 0, 0, 0, 1]
+    assert result.reverse.support == pytest.approx(
+        sum(claim.support for claim in result.reverse.claims) / 5, abs=1e-6
+    )
+    assert verify(lite, answer).reverse is None
+
+
+@pytest.mark.parametrize("nothing", ["", " \n", "?!"])
+def test_nothing_supports_nothing(lite, nothing):
+    result = verify(lite, nothing, both=True)
+    assert (result.claims, result.support, result.reverse.support) == ([], 0, 0)
+    for source in (nothing, [], [nothing, nothing]):
+        [claim] = verify(lite, "It rained.", source).claims
+        assert (claim.label, claim.support, claim.evidence) == ("unsupported", 0, [])
+
+
+def test_bad_input_is_refused(lite):
+    half = "word " * (MAX_CHARACTERS // 10 + 1)
+    for text, source in ((half * 2, "a"), ("a", half * 2), ("a", [half, half])):
+        with pytest.raises(InputError, match=r"Pair 1: .* the limit is 200,000"):
+            verify(lite, text, source)
+    for source in (None, ["a", 3], {"text": "a"}):
+        with pytest.raises(InputTypeError, match="must be a str"):
+            lite("A text.")._.sts_verify(source)
+
+
+def test_the_multilingual_model_says_why_it_cannot():
+    with pytest.raises(ModelError, match="English only"):
+        verify(spacy_sts.load("multilingual"), "Es regnet.")
+
+
+def test_a_source_is_parsed_once_and_its_analysis_is_not_kept(lite, monkeypatch):
+    parsed, make_doc = [], lite.make_doc
+    monkeypatch.setattr(lite, "make_doc", lambda text: parsed.append(text) or make_doc(text))
+    results = verify_pairs(lite, [("Maria Holt runs the library.", SOURCE)] * 20)
+    gc.collect()
+    assert parsed.count(SOURCE) == 1
+    assert (
+        results[0].claims[0].evidence[0].doc not in lite.get_pipe("sts").extractor.analyser._cache
+    )
+
+
+def test_long_evidence_is_cut_to_the_judges_window(lite, monkeypatch):
+    judge, asked = lite.get_pipe("sts").extractor.judge, []
+    read = judge.read
+    monkeypatch.setattr(judge, "read", lambda pairs: asked.extend(pairs) or read(pairs))
+    verify(lite, "The key is lost.", "The key is " + " ".join(f"zq{i}xv{i}kj" for i in range(70)))
+    assert WINDOW / 2 < max(sum(map(judge.pieces, pair)) for pair in asked) <= WINDOW
+
+
+def test_workers_give_the_same_results(lite):
+    pairs = [("It rained.", ["It snowed.", "It rained."]), ("It cost $5.", "It cost $6.")] * 9
+    here, there = (verify_pairs(lite, pairs, both=True, n_process=n) for n in (1, 2))
+    assert [each.to_dict() for each in there] == [each.to_dict() for each in here]
+
+
+def test_a_page_and_a_terminal_show_text_as_text(lite):
+    text = "The <script>alert(1)</script> cost $5 \x1b[31m."
+    result = verify(lite, text, "The <img src=x> cost $6.", both=True)
+    for page in (result.to_html(), result._repr_html_()):
+        assert "<script" not in page and "<img" not in page
+        assert "&lt;img" in page and "<mark>" in page
+    assert "\x1b" not in str(result)
+    assert str(result).count("Support 0.") == 2
