@@ -1,4 +1,7 @@
-"""A batch of passage pairs as padded arrays: pair by word, or pair by word by word."""
+"""A batch of passage pairs as padded arrays: side by word, or pair by word by word.
+
+A single pair's time goes into the overhead of NumPy's calls, so one call serves both sides.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +14,7 @@ from numpy.typing import NDArray
 
 from spacy_sts.compare.values import agreeing_words
 from spacy_sts.lexicon.similarity import word_similarities
-from spacy_sts.support.arrays import Floats, Ints, Mask, ratio, row_maxima, unit
+from spacy_sts.support.arrays import Floats, Ints, Mask, halves, ratio, row_maxima, unit
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
 from spacy_sts.text.words import WORD_RECORD, Kind
 
@@ -27,7 +30,7 @@ SYNONYM_SIMILARITY = 0.9
 
 
 class Vectors(NamedTuple):
-    """One embedding of a side."""
+    """One embedding of every side."""
 
     words: Floats
     """In whole numbers."""
@@ -38,7 +41,7 @@ class Vectors(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """A similarity as one side sees it."""
+    """A similarity as each side sees it."""
 
     similarity: Floats
     best: Floats
@@ -46,23 +49,29 @@ class Matches(NamedTuple):
     partner: Ints
 
 
-class Side:
-    """The first, or the second, passage of every pair. Padding is zero."""
+class Sides:
+    """The first passage of every pair, then the second of every pair. Padding is zero."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.passages = passages
-        self.lengths = np.array([len(passage.words) for passage in passages])
-        self.mask: Mask = np.arange(max(self.lengths.max(), 1)) < self.lengths[:, None]
-        records = np.frombuffer(b"".join([p.words.records for p in passages]), dtype=WORD_RECORD)
-        self.forms: Ints = self.pad(records["form"])
-        self.lemmas: Ints = self.pad(records["lemma"])
-        self.tags: Ints = self.pad(records["tag"])
-        self.letters: Ints = self.pad(records["letters"])
-        self.kinds: Ints = self.pad(records["kind"])
-        self.information: Floats = self.pad(records["information"])
-        self.importance: Floats = self.pad(records["importance"])
-        self.entries: Ints = self.pad(records["entries"] + 1) - 1
-        self.content: Mask = self.kinds != Kind.FUNCTION
+    def __init__(self, pairs: Sequence[PassagePair]) -> None:
+        self.passages = [a for a, _ in pairs] + [b for _, b in pairs]
+        self.rows = np.arange(len(self.passages))[:, None]
+        self.others = (self.rows + len(pairs)) % len(self.passages)
+        """For each row, the row of the pair's other passage."""
+        lengths = [len(passage.words) for passage in self.passages]
+        self.lengths = np.array(lengths)
+        self.places = np.arange(max(*lengths, 1))
+        self.mask: Mask = self.places < self.lengths[:, None]
+        size = len(self.places) * WORD_RECORD.itemsize
+        padded = b"".join([passage.words.records.ljust(size, b"\0") for passage in self.passages])
+        records = np.frombuffer(padded, dtype=WORD_RECORD).reshape(self.mask.shape)
+        self.forms: Ints = records["form"].copy()
+        self.lemmas: Ints = records["lemma"].copy()
+        self.tags: Ints = records["tag"]
+        self.letters: Ints = records["letters"]
+        self.kinds: Ints = records["kind"]
+        self.information: Floats = records["information"]
+        self.importance: Floats = records["importance"]
+        self.entries: Ints = np.where(self.mask[:, :, None], records["entries"], -1)
         self._vectors: dict[str, Vectors] = {}
 
     def pad(self, flat: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
@@ -101,7 +110,7 @@ class Side:
     def counts(self) -> Ints:
         """How often each form occurs in its passage, given at its first place and else 0."""
         first = (self.forms[:, :, None] == self.forms[:, None, :]).argmax(2)
-        cells = first + np.arange(len(first))[:, None] * first.shape[1]
+        cells = first + self.rows * first.shape[1]
         return np.bincount(cells[self.mask], minlength=first.size).reshape(first.shape)
 
     def vectors(self, name: str) -> Vectors:
@@ -110,22 +119,23 @@ class Side:
             words = self.pad(np.concatenate([found.words for found in embeddings]), np.float32)
             self._vectors[name] = Vectors(
                 words,
-                ratio(np.ones(1), np.sqrt(np.vecdot(words, words), dtype=np.float64)),
+                ratio(1, np.sqrt(np.vecdot(words, words), dtype=np.float64)),
                 self.pad(np.concatenate([found.masses for found in embeddings]), np.float64),
                 # Unit length in float32 would leave a cosine of 1 on either side of a tree's split.
                 unit(np.array([found.sentence for found in embeddings], dtype=np.float64)),
             )
         return self._vectors[name]
 
-    def cosines(self, other: "Side", name: str) -> Floats:
-        ours, theirs = self.vectors(name), other.vectors(name)
-        products = ours.words @ theirs.words.mT
-        return np.asarray(products * ours.scales[:, :, None] * theirs.scales[:, None, :])
+    def cosines(self, name: str, ours: slice, theirs: slice) -> Floats:
+        """Between the words of two runs of rows."""
+        words, scales, _, _ = self.vectors(name)
+        products = words[ours] @ words[theirs].mT
+        return np.asarray(products * scales[ours, :, None] * scales[theirs, None, :])
 
 
-def _matches(similarity: Floats) -> Matches:
-    best, partner = row_maxima(similarity)
-    return Matches(similarity, np.maximum(best, 0), partner)
+def both_ways(matrices: NDArray[Any]) -> NDArray[Any]:
+    """A matrix for each side, with a row for each of its own words."""
+    return np.concatenate([matrices, matrices.mT])
 
 
 class Grid:
@@ -133,52 +143,61 @@ class Grid:
 
     def __init__(self, pairs: Sequence[PassagePair]) -> None:
         self.pairs = pairs
-        self.a, self.b = Side([a for a, _ in pairs]), Side([b for _, b in pairs])
-        self.mask: Mask = self.a.mask[:, :, None] & self.b.mask[:, None, :]
+        self.sides = Sides(pairs)
+        self.a, self.b = slice(len(pairs)), slice(len(pairs), None)
+        """The rows of the first passages, and of the second."""
+        self.mask = self._crossed(np.logical_and, self.sides.mask)
         self._cosines: dict[str, Floats] = {}
-        self._matches: dict[str, tuple[Matches, Matches]] = {}
+        self._matches: dict[str, Matches] = {}
         self._computed: dict[object, object] = {}
+
+    def _crossed(self, relation: np.ufunc, words: NDArray[Any]) -> Mask:
+        return np.asarray(relation(words[self.a, :, None], words[self.b, None, :]))
 
     def cosines(self, name: str) -> Floats:
         if name not in self._cosines:
-            self._cosines[name] = self.a.cosines(self.b, name)
+            self._cosines[name] = self.sides.cosines(name, self.a, self.b)
         return self._cosines[name]
 
     def sentence_cosines(self, name: str) -> Floats:
-        return np.asarray(np.vecdot(self.a.vectors(name).sentences, self.b.vectors(name).sentences))
+        return np.asarray(np.vecdot(*halves(self.sides.vectors(name).sentences)))
 
     @cached_property
     def same_form(self) -> Mask:
-        return np.asarray((self.a.forms[:, :, None] == self.b.forms[:, None, :]) & self.mask)
+        return self._crossed(np.equal, self.sides.forms) & self.mask
 
     @cached_property
     def same_lemma(self) -> Mask:
-        return np.asarray((self.a.lemmas[:, :, None] == self.b.lemmas[:, None, :]) & self.mask)
+        return self._crossed(np.equal, self.sides.lemmas) & self.mask
+
+    @cached_property
+    def shared(self) -> Mask:
+        """For each side's words, whether the other side has that form too."""
+        return np.asarray(both_ways(self.same_form).any(2))
 
     @cached_property
     def wordnet(self) -> Floats:
         """Li's similarity, and 1 for the same word."""
-        return np.maximum(word_similarities(self.a.entries, self.b.entries), self.same_form)
+        return np.maximum(word_similarities(*halves(self.sides.entries)), self.same_form)
 
     @cached_property
     def similarity(self) -> Floats:
         """The best evidence that two words agree: a lemma, a synset, a value, or close vectors."""
-        content = self.a.content[:, :, None] & self.b.content[:, None, :]
-        synonyms = np.where(
-            content & (self.wordnet > _SAME_SYNSET), SYNONYM_SIMILARITY * self.wordnet, 0
-        )
+        content = self._crossed(np.logical_and, self.sides.kinds != Kind.FUNCTION.value)
+        synonyms = (content & (self.wordnet > _SAME_SYNSET)) * SYNONYM_SIMILARITY * self.wordnet
         similarity: Floats = np.maximum(synonyms, self.same_lemma)
         for matrix, (a, b) in zip(similarity, self.pairs, strict=True):
             for cell in agreeing_words(a.structure, b.structure):
                 matrix[cell] = max(matrix[cell], _SAME_VALUE)
         names = [name for name in (DSSM, ENCODER) if name in self.pairs[0][0].embeddings]
-        return np.clip(self.cosines(names[0]), similarity, 1) if names else similarity
+        return self.cosines(names[0]).clip(similarity, 1) if names else similarity
 
-    def matches(self, name: str) -> tuple[Matches, Matches]:
-        """From a and from b, by ``match``, ``lemma``, ``wordnet`` or an embedding's cosines."""
+    def matches(self, name: str) -> Matches:
+        """By ``match``, ``lemma``, ``wordnet`` or an embedding's cosines."""
         if name not in self._matches:
-            similarity = self._matrix(name)
-            self._matches[name] = _matches(similarity), _matches(similarity.mT)
+            similarity = both_ways(self._matrix(name))
+            best, partner = row_maxima(similarity)
+            self._matches[name] = Matches(similarity, np.maximum(best, 0), partner)
         return self._matches[name]
 
     def _matrix(self, name: str) -> Floats:

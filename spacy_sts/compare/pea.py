@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from spacy_sts.compare.grid import Grid, Side
+from spacy_sts.compare.grid import Grid
 from spacy_sts.compare.semantic import WordRows, semantic_similarity
-from spacy_sts.support.arrays import Floats, Ints, expand_ranges
+from spacy_sts.support.arrays import Floats, Ints, expand_ranges, halves
 
 Link = tuple[int, int, float]
-_SIZE_CLASSES = (3, 12)  # The most words of a short phrase, and of a middling one.
+_SIZE_CLASSES = np.array([5, 12])  # The most words of a short phrase, and of a middling one.
 
 
 def greedy_links(matrix: Floats) -> list[Link]:
@@ -32,35 +32,32 @@ def pea_score(matrix: Floats) -> float:
     return sum([value for _, _, value in greedy_links(matrix)]) / max(*matrix.shape, 1)
 
 
-def _gather(side: Side, pairs: Ints, starts: Ints, sizes: Ints) -> tuple[Ints, WordRows]:
+def _similarities(grid: Grid, rows: Ints, starts: Ints, sizes: Ints) -> Floats:
+    """Of the phrases in the first half of the arguments to those in the second."""
     steps = np.arange(max(sizes.max(), 1))
     mask = steps < sizes[:, None]
-    words = np.where(mask, starts[:, None] + steps, 0)
-    rows = pairs[:, None]
-    return words, WordRows(side.forms[rows, words], side.information[rows, words], mask)
+    words, rows = (starts[:, None] + steps) * mask, rows[:, None]
+    a, b = halves(words)
+    similarity = grid.wordnet[rows[: len(a), None], a[:, :, None], b[:, None, :]]
+    phrases = WordRows(grid.sides.forms[rows, words], grid.sides.information[rows, words], mask)
+    return semantic_similarity(similarity, phrases)
 
 
 def phrase_matrices(grid: Grid) -> list[Floats]:
     """For each pair, the semantic similarity of every phrase of a to every phrase of b."""
-    counts_a, starts_a, sizes_a = grid.a.phrases
-    counts_b, starts_b, sizes_b = grid.b.phrases
-    pair_of_a = np.repeat(np.arange(len(counts_a)), counts_a)
-    ends_b = np.cumsum(counts_b)
-    in_a, in_b = expand_ranges((ends_b - counts_b)[pair_of_a], ends_b[pair_of_a])
+    counts, starts, sizes = grid.sides.phrases
+    counts_a, counts_b = halves(counts)
+    rows, ends_b = np.arange(len(counts)).repeat(counts), counts.cumsum()[grid.b]
+    in_a, in_b = expand_ranges((ends_b - counts_b).repeat(counts_a), ends_b.repeat(counts_a))
     values = np.zeros(len(in_a))
     # Phrases are padded among others of their size, so that one long phrase costs little.
-    class_a, class_b = (np.searchsorted(_SIZE_CLASSES, s) for s in (sizes_a[in_a], sizes_b[in_b]))
-    classes = class_a * (len(_SIZE_CLASSES) + 1) + class_b
-    for size_class in np.unique(classes):
+    classes = _SIZE_CLASSES.searchsorted(np.maximum(sizes[in_a], sizes[in_b]))
+    for size_class in set(classes.tolist()):
         chosen = classes == size_class
-        a, b = in_a[chosen], in_b[chosen]
-        pairs = pair_of_a[a]
-        words_a, rows_a = _gather(grid.a, pairs, starts_a[a], sizes_a[a])
-        words_b, rows_b = _gather(grid.b, pairs, starts_b[b], sizes_b[b])
-        similarity = grid.wordnet[pairs[:, None, None], words_a[:, :, None], words_b[:, None, :]]
-        values[chosen] = semantic_similarity(similarity, rows_a, rows_b)
+        phrases = np.concatenate([in_a[chosen], in_b[chosen]])
+        values[chosen] = _similarities(grid, rows[phrases], starts[phrases], sizes[phrases])
     # Equal phrases must tie exactly, whatever the padding did to the last digit.
     values = values.round(10)
-    ends = np.cumsum(counts_a * counts_b).tolist()
+    ends = (counts_a * counts_b).cumsum().tolist()
     shapes = zip(ends, counts_a.tolist(), counts_b.tolist(), strict=True)
     return [values[end - m * n : end].reshape(m, n) for end, m, n in shapes]

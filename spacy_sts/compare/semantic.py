@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.support.arrays import Floats, Ints, Mask, ratio, row_maxima
+from spacy_sts.compare.grid import both_ways
+from spacy_sts.support.arrays import Floats, Ints, Mask, halves, ratio, row_maxima
 
 SEMANTIC_CUTOFF = 0.2
 
 
 class WordRows(NamedTuple):
-    """Padded rows of words."""
+    """Padded rows of words: every first text, then every second."""
 
     forms: Ints
     information: Floats
@@ -22,22 +23,18 @@ def _first_occurrences(forms: Ints, mask: Mask) -> Mask:
     return np.asarray(mask & (earliest == np.arange(forms.shape[1])))
 
 
-def _entries(similarity: Floats, words: WordRows, others: WordRows) -> tuple[Floats, Floats]:
-    """For each distinct word, its entry in its own text's vector and in the other's."""
-    best, position = row_maxima(similarity)
-    partner = others.information[np.arange(len(position))[:, None], position]
-    information = words.information * _first_occurrences(words.forms, words.mask)
-    return information**2, np.where(best > SEMANTIC_CUTOFF, best, 0) * information * partner
-
-
-def semantic_similarity(similarity: Floats, a: WordRows, b: WordRows) -> Floats:
-    """The cosine of the two semantic vectors over the joint word set, one a row."""
-    cells = a.mask[:, :, None] & b.mask[:, None, :]
-    similarity = similarity * cells
-    a_in_a, a_in_b = _entries(similarity, a, b)
-    b_in_b, b_in_a = _entries(similarity.mT, b, a)
-    only_b = ~((a.forms[:, :, None] == b.forms[:, None, :]) & cells).any(1)
-    vector_a = np.hstack([a_in_a, b_in_a * only_b])
-    vector_b = np.hstack([a_in_b, b_in_b * only_b])
-    lengths = np.sqrt((vector_a**2).sum(1) * (vector_b**2).sum(1))
-    return np.minimum(ratio((vector_a * vector_b).sum(1), lengths), 1)
+def semantic_similarity(similarity: Floats, words: WordRows) -> Floats:
+    """The cosine of the two semantic vectors over the joint word set, one a pair."""
+    pairs = len(similarity)
+    (in_a, in_b), (forms_a, forms_b) = halves(words.mask), halves(words.forms)
+    cells = in_a[:, :, None] & in_b[:, None, :]
+    best, position = row_maxima(both_ways(similarity * cells))
+    partner = words.information[np.arange(-pairs, pairs)[:, None], position]
+    joint = _first_occurrences(words.forms, words.mask)
+    joint[pairs:] &= ~((forms_a[:, :, None] == forms_b[:, None, :]) & cells).any(1)
+    information = words.information * joint
+    # Each word has an entry in its own text's vector, and one in the other's.
+    own, other = information**2, (best > SEMANTIC_CUTOFF) * best * information * partner
+    a = np.concatenate([own[:pairs], other[pairs:]], axis=1)
+    b = np.concatenate([other[:pairs], own[pairs:]], axis=1)
+    return np.minimum(ratio(np.vecdot(a, b), np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))), 1)

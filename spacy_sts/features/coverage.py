@@ -4,12 +4,12 @@ Each measure is taken from both sides and given as the smaller and the larger of
 that it is the same either way round. All are 0 for an empty text.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from spacy_sts.compare.grid import Grid, Matches, Side
-from spacy_sts.support.arrays import Floats, ratio
+from spacy_sts.compare.grid import Grid, Matches, Sides
+from spacy_sts.support.arrays import Floats, Ints, halves, ratio
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.structure import Role
 from spacy_sts.text.words import Kind
@@ -23,7 +23,9 @@ _CLASSES = {
 }
 ROLES = {"predicate": Role.PREDICATE, "agent": Role.AGENT, "patient": Role.PATIENT}
 
-Measure = Callable[[Matches, Side, Side], list[Floats]]
+_CLASS_COLUMN, _ROLE_COLUMN = (np.array([*each.values()])[:, None] for each in (_CLASSES, ROLES))
+
+Measure = Callable[[Matches, Sides], list[Floats]]
 _CLEARLY_MATCHED = 0.7
 
 
@@ -31,70 +33,65 @@ def two_sided(prefix: str, measures: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"{prefix}_{measure}_{end}" for measure in measures for end in ("min", "max"))
 
 
-def _smaller_and_larger(a: list[Floats], b: list[Floats]) -> Floats:
-    return np.array([np.minimum(a, b), np.maximum(a, b)]).T.reshape(len(a[0]), -1)
+def smaller_and_larger(measures: Sequence[Floats | Ints]) -> Floats:
+    """From a value for each side to two columns for each pair."""
+    a, b = halves(np.array(measures).T)
+    return np.array([np.minimum(a, b), np.maximum(a, b)]).transpose(1, 2, 0).reshape(len(a), -1)
 
 
-def both_ways(grid: Grid, name: str, measure: Measure) -> Floats:
-    from_a, from_b = grid.matches(name)
-    return _smaller_and_larger(measure(from_a, grid.a, grid.b), measure(from_b, grid.b, grid.a))
-
-
-def weights(side: Side) -> Floats:
+def weights(sides: Sides) -> Floats:
     """The DSSM's learned weight of each word; without a DSSM, all words count alike."""
-    if DSSM not in side.passages[0].embeddings:
-        return side.mask.astype(float)
-    return side.vectors(DSSM).masses
+    if DSSM not in sides.passages[0].embeddings:
+        return sides.mask.astype(float)
+    return sides.vectors(DSSM).masses
 
 
 COVERAGE = ("mean", "worst", "missing", "close", "order")
 
 
-def coverage(matches: Matches, side: Side, other: Side) -> list[Floats]:
+def coverage(matches: Matches, sides: Sides) -> list[Floats]:
     """The mean best match; the largest and the summed shortfall; the share of close matches;
     and the share of neighbours whose matches are neighbours too."""
-    best, partner, weight = matches.best, matches.partner, weights(side)
-    total, shortfall = weight.sum(1), weight * (1 - best)
-    in_step = (np.diff(partner) == 1) * best[:, 1:] * best[:, :-1]
+    best, partner, weight = matches.best, matches.partner, weights(sides)
+    shortfall = weight * (1 - best)
+    mean, close = ratio(np.vecdot(weight, [best, best > _CLEARLY_MATCHED]), weight.sum(1))
+    in_step = (partner[:, 1:] - partner[:, :-1] == 1) * best[:, 1:]
     return [
-        ratio((weight * best).sum(1), total),
+        mean,
         shortfall.max(1),
-        np.log1p(shortfall.sum(1).clip(0)),
-        ratio((weight * (best > _CLEARLY_MATCHED)).sum(1), total),
-        ratio(in_step.sum(1), (side.lengths - 1).clip(0)),
+        np.log1p(np.maximum(shortfall.sum(1), 0)),
+        close,
+        np.vecdot(in_step, best[:, :-1]) / np.maximum(sides.lengths - 1, 1),
     ]
 
 
 RARITY = ("rare_mean", "rare_missing")
 
 
-def rarity(matches: Matches, side: Side, other: Side) -> list[Floats]:
+def rarity(matches: Matches, sides: Sides) -> list[Floats]:
     """The mean best match and the summed shortfall, with words weighted by rarity."""
-    matched = (side.importance * matches.best).sum(1)
-    total = side.importance.sum(1)
-    return [ratio(matched, total), np.log1p((total - matched).clip(0))]
+    matched, total = np.vecdot(sides.importance, matches.best), sides.importance.sum(1)
+    return [ratio(matched, total), np.log1p(np.maximum(total - matched, 0))]
 
 
 PARTS = (*_CLASSES, *ROLES, "context")
 
 
-def parts(matches: Matches, side: Side, other: Side) -> list[Floats]:
+def parts(matches: Matches, sides: Sides) -> list[Floats]:
     """The summed shortfall by word class and by role; and the mean match of a word together
     with the word that it depends on."""
-    (similarity, best, partner), weight = matches, weights(side)
-    shortfall = (weight * (1 - best)).clip(0)
-    groups = [side.kinds == kind for kind in _CLASSES.values()]
-    groups += [side.roles == role for role in ROLES.values()]
-    pairs = np.arange(len(best))[:, None]
-    ours, theirs = side.governors, other.governors[pairs, partner]
-    governors = np.where((ours < 0) | (theirs < 0), ours == theirs, similarity[pairs, ours, theirs])
-    context = ratio((weight * best * governors).sum(1), weight.sum(1))
-    return [*(np.log1p((shortfall * group).sum(1)) for group in groups), context]
+    (similarity, best, partner), weight = matches, weights(sides)
+    shortfall = np.maximum(weight * (1 - best), 0)
+    groups = [sides.kinds[:, None] == _CLASS_COLUMN, sides.roles[:, None] == _ROLE_COLUMN]
+    by_group = np.vecdot(np.concatenate(groups, axis=1), shortfall[:, None])
+    ours, theirs = sides.governors, sides.governors[sides.others, partner]
+    is_root = np.minimum(ours, theirs) < 0
+    governors = np.where(is_root, ours == theirs, similarity[sides.rows, ours, theirs])
+    return [*np.log1p(by_group.T), ratio(np.vecdot(weight * best, governors), weight.sum(1))]
 
 
 SIZES = ("words", "weight")
 
 
 def sizes(grid: Grid) -> Floats:
-    a, b = ([np.log1p(side.lengths), np.log1p(weights(side).sum(1))] for side in (grid.a, grid.b))
-    return _smaller_and_larger(a, b)
+    return np.log1p(smaller_and_larger([grid.sides.lengths, weights(grid.sides).sum(1)]))

@@ -70,14 +70,14 @@ class FeatureExtractor:
         families = families_of(self.names)
         self._steps = [self._step(each) for each in families if not isinstance(each, Judged)]
         computed = [name for family in families for name in family.names]
-        self._columns = [computed.index(name) for name in self.names]
+        self._columns = np.array([computed.index(name) for name in self.names])
         of_passages = [name for name in computed if name not in JUDGE_NAMES]
         self._is_conflict = np.isin(of_passages, (*CONFLICT_NAMES, DIGITS_NAME))
 
     def _step(self, family: Family | Network) -> Callable[[Grid], Floats]:
         if isinstance(family, Family):
             return family.compute
-        network = OnnxModel(self.files[f"{family.names[0]}.onnx"], threaded=True)
+        network = OnnxModel(self.files[f"{family.names[0]}.onnx"])
         return lambda grid: network.run(family.inputs(grid))
 
     @classmethod

@@ -2,32 +2,28 @@
 
 import numpy as np
 
-from spacy_sts.compare.grid import Grid, Side
+from spacy_sts.compare.grid import Grid
 from spacy_sts.compare.pea import pea_score
 from spacy_sts.features.coverage import ROLES, weights
-from spacy_sts.support.arrays import Floats, ratio
+from spacy_sts.support.arrays import Floats, halves, ratio
 from spacy_sts.text.structure import Role
 
 _PLACES = {"recipient": Role.RECIPIENT, "source": Role.SOURCE, "goal": Role.GOAL}
 _ROLES = {**ROLES, **_PLACES}
+_ROLE_COLUMN = np.array([*_ROLES.values()])[:, None]
 
 GROUPS = ("leftover", *(f"same_{role}" for role in _ROLES), "crossed_roles", "phrases")
 
 
-def _memberships(side: Side, unmatched: Floats) -> Floats:
-    """Pair by group by word: the leftover, each role, then each phrase."""
-    counts, starts, sizes = side.phrases
-    words = np.arange(side.mask.shape[1])
-    phrases = np.zeros((len(counts), counts.max(), len(words)))
-    inside = (words >= starts[:, None]) & (words < (starts + sizes)[:, None])
-    phrases[np.arange(counts.max()) < counts[:, None]] = inside
-    fixed = np.stack([unmatched, *(side.roles == role for role in _ROLES.values())], axis=1)
-    return np.asarray(np.hstack([fixed, phrases]) * weights(side)[:, None, :])
-
-
-def _lengths(side: Side, groups: Floats, name: str) -> Floats:
-    squares = (groups @ side.cosines(side, name) * groups).sum(2)
-    return np.asarray(np.sqrt(squares.clip(0)))
+def _memberships(grid: Grid) -> Floats:
+    """Side by group by word: the leftover, each role, then each phrase."""
+    sides = grid.sides
+    counts, starts, sizes = sides.phrases
+    filled = np.arange(counts.max()) < counts[:, None]
+    phrases = np.zeros((*filled.shape, len(sides.places)), dtype=bool)
+    phrases[filled] = (sides.places >= starts[:, None]) & (sides.places < (starts + sizes)[:, None])
+    groups = grid.matches("lemma").best[:, None] == 0, sides.roles[:, None] == _ROLE_COLUMN, phrases
+    return np.asarray(np.concatenate(groups, axis=1) * weights(sides)[:, None])
 
 
 def group_cosines(grid: Grid, name: str) -> Floats:
@@ -35,9 +31,10 @@ def group_cosines(grid: Grid, name: str) -> Floats:
 
     ``crossed_roles`` is how much better agent and patient match when they are exchanged.
     """
-    a = _memberships(grid.a, np.where(grid.same_lemma.any(2), 0.0, 1.0))
-    b = _memberships(grid.b, np.where(grid.same_lemma.any(1), 0.0, 1.0))
-    lengths = _lengths(grid.a, a, name)[:, :, None] * _lengths(grid.b, b, name)[:, None, :]
+    groups = _memberships(grid)
+    squares = np.vecdot(groups @ grid.sides.cosines(name, slice(None), slice(None)), groups)
+    (a, b), (length_a, length_b) = halves(groups), halves(np.sqrt(np.maximum(squares, 0)))
+    lengths = length_a[:, :, None] * length_b[:, None, :]
     cosines = ratio(a @ grid.cosines(name) @ b.mT, lengths).round(10)
     fixed = 1 + len(_ROLES)
     agent, patient = GROUPS.index("same_agent"), GROUPS.index("same_patient")

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_sts.compare.grid import Grid, Matches, Side
+from spacy_sts.compare.grid import Grid, Matches, Sides
 from spacy_sts.features.conflicts import conflict_chances
-from spacy_sts.support.arrays import Floats
+from spacy_sts.support.arrays import Floats, halves
 from spacy_sts.text.passage import CDSSM, DSSM, ENCODER
 
 MATCHER_NAMES = {"matcher_lite": DSSM, "matcher_base": ENCODER}
@@ -18,21 +18,23 @@ MATCHER_NAMES = {"matcher_lite": DSSM, "matcher_base": ENCODER}
 _ONE_HOT = np.eye(8, dtype=np.float32)
 
 
-def _word_inputs(side: Side, other: Side, matches: Sequence[Matches]) -> Floats:
+def _word_inputs(sides: Sides, matches: Sequence[Matches]) -> Floats:
     """For each word: its best match by each measure, its weight and class, and its role."""
     # Padding holds zero, so a word whose similarities are all below that must not choose by them.
-    pairs, partner = np.arange(len(side.mask))[:, None], matches[0].partner * (matches[0].best > 0)
-    columns = [found.best for found in matches]
-    columns += [
-        np.log1p(side.vectors(DSSM).masses),
-        side.importance,
-        side.negated,
-        side.negated != other.negated[pairs, partner],
-        side.roles != other.roles[pairs, partner],
-        np.diff(partner, prepend=-1) == 1,
+    partner = matches[0].partner * (matches[0].best > 0)
+    in_step = partner == 0
+    in_step[:, 1:] = partner[:, 1:] == partner[:, :-1] + 1
+    columns = [
+        *[found.best for found in matches],
+        np.log1p(sides.vectors(DSSM).masses),
+        sides.importance,
+        sides.negated,
+        sides.negated != sides.negated[sides.others, partner],
+        sides.roles != sides.roles[sides.others, partner],
+        in_step,
     ]
-    numbers = np.stack(columns, axis=2, dtype=np.float32, casting="unsafe")
-    return np.concatenate([numbers, _ONE_HOT[side.kinds], _ONE_HOT[side.roles]], axis=2)
+    numbers = np.array(columns, dtype=np.float32).transpose(1, 2, 0)
+    return np.concatenate([numbers, _ONE_HOT[sides.kinds], _ONE_HOT[sides.roles]], axis=2)
 
 
 def matcher_inputs(grid: Grid, embedding: str) -> dict[str, Floats]:
@@ -46,16 +48,19 @@ def matcher_inputs(grid: Grid, embedding: str) -> dict[str, Floats]:
         DSSM,
         CDSSM,
     ]
-    from_a, from_b = zip(*map(grid.matches, measures), strict=True)
+    matches, vectors = list(map(grid.matches, measures)), grid.sides.vectors(embedding)
     inputs = {
-        "similarity": from_a[0].similarity,
-        "cosines": np.column_stack([grid.sentence_cosines(name) for name in embeddings]),
-        "conflicts": conflict_chances(grid),
+        "similarity": matches[0].similarity[grid.a],
+        "cosines": np.array([grid.sentence_cosines(name) for name in embeddings]).T,
+        "conflicts": grid.once(conflict_chances),
     }
-    for key, side, other, matches in (("a", grid.a, grid.b, from_a), ("b", grid.b, grid.a, from_b)):
-        vectors = side.vectors(embedding)
-        inputs[f"vectors_{key}"], inputs[f"scales_{key}"] = vectors.words, vectors.scales
-        inputs[f"words_{key}"] = _word_inputs(side, other, matches)
-        inputs[f"mask_{key}"] = side.mask * 1.0
-        inputs[f"sentence_{key}"] = vectors.sentences
-    return {name: values.astype(np.float32, copy=False) for name, values in inputs.items()}
+    of_sides = {
+        "vectors": vectors.words,
+        "scales": vectors.scales,
+        "words": _word_inputs(grid.sides, matches),
+        "mask": grid.sides.mask,
+        "sentence": vectors.sentences,
+    }
+    for name, values in of_sides.items():
+        inputs[f"{name}_a"], inputs[f"{name}_b"] = halves(values)
+    return {name: np.ascontiguousarray(values, np.float32) for name, values in inputs.items()}

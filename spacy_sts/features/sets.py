@@ -60,7 +60,7 @@ def _two_sided(
     prefix: str, names: tuple[str, ...], measure: coverage.Measure, needs: tuple[str, ...]
 ) -> Family:
     def compute(grid: Grid) -> Floats:
-        return coverage.both_ways(grid, prefix, measure)
+        return coverage.smaller_and_larger(measure(grid.matches(prefix), grid.sides))
 
     return Family(coverage.two_sided(prefix, names), compute, needs)
 
@@ -101,7 +101,7 @@ _ALIGNED = (
     _two_sided("wordnet", coverage.RARITY, coverage.rarity, (ENGLISH,)),
     Family(coverage.two_sided("size", coverage.SIZES), coverage.sizes, _LITE),
     _groups(DSSM),
-    Family(conflicts.CONFLICT_NAMES, conflicts.conflict_chances, _LITE),
+    Family(conflicts.CONFLICT_NAMES, lambda grid: grid.once(conflicts.conflict_chances), _LITE),
     Family(conflicts.COUNT_NAMES, conflicts.count_differences, (ENGLISH,)),
 )
 _ENCODED = (_cosine(ENCODER), _two_sided(ENCODER, coverage.COVERAGE, coverage.coverage, (ENCODER,)))

@@ -27,7 +27,9 @@ class Ensemble:
     def __init__(self, parts: Sequence[Part] = (), offset: float = 0.0) -> None:
         self._parts = parts
         self._offset = offset
-        self._models = [OnnxModel(part.onnx, threaded=True) for part in parts]
+        # On one thread: waking another takes longer than these models do.
+        self._models = [OnnxModel(part.onnx) for part in parts]
+        self._columns = [np.array(part.columns, dtype=np.intp) for part in parts]
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ensemble":
@@ -57,13 +59,13 @@ class Ensemble:
         return Ensemble([*scaled, *added], slope * self._offset + offset)
 
     def predict(self, rows: Floats) -> Floats:
-        blocks = np.array_split(rows.astype(np.float32), len(rows) // _BLOCK_ROWS + 1)
-        return np.concatenate([self._predict(block) for block in blocks])
+        rows, starts = rows.astype(np.float32), range(0, max(len(rows), 1), _BLOCK_ROWS)
+        return np.concatenate([self._predict(rows[i : i + _BLOCK_ROWS]) for i in starts])
 
     def _predict(self, rows: Floats) -> Floats:
         total = np.full(len(rows), self._offset)
-        for part, model in zip(self._parts, self._models, strict=True):
-            inputs = rows.take(part.columns, axis=1)
+        for part, model, columns in zip(self._parts, self._models, self._columns, strict=True):
+            inputs = rows.take(columns, axis=1)
             if part.inner:
                 inputs = np.insert(inputs, 0, part.inner._predict(rows), axis=1)
             total += part.weight * model.run({"features": inputs}).ravel().astype(float)

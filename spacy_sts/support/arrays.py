@@ -33,18 +33,23 @@ def unpack_strings(packed: NDArray[np.uint8]) -> list[str]:
 def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """For every position in the ranges: the number of its range, and the position."""
     lengths = stops - starts
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (stops - np.cumsum(lengths))[owners]
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (stops - lengths.cumsum())[owners]
 
 
 def row_maxima(matrices: Floats) -> tuple[Floats, Ints]:
     """Each row's largest value and its first position. NumPy's ``max`` is slow on short rows."""
     positions = matrices.argmax(2)
-    cells = np.arange(len(matrices))[:, None], np.arange(matrices.shape[1]), positions
-    return matrices[cells], positions
+    starts = np.arange(0, matrices.size, matrices.shape[2]).reshape(positions.shape)
+    return matrices.take(starts + positions), positions
 
 
-def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
+def halves(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    middle = len(rows) // 2
+    return rows[:middle], rows[middle:]
+
+
+def ratio(numerator: Floats | Ints | float, denominator: Floats | Ints) -> Floats:
     """The quotient, or 0 where the denominator is 0."""
     return np.asarray(numerator / np.where(denominator == 0, np.inf, denominator))
 
