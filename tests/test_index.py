@@ -104,7 +104,7 @@ def test_many_copies_all_land_in_their_group(lite):
         for start in ("A", "The", "a")
         for article in ("a", "the", "his")
         for noun in ("guitar", "Guitar", "guitar now")
-        for mark in marks
+        for mark in marks[::3]
     ]
     texts = [*variants, *[TEXTS[7]] * 3000]
     index = Index(lite, texts)

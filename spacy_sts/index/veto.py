@@ -21,8 +21,8 @@ from spacy_sts.text.analysis import AnalysisPair
 Rows = tuple[int, int]
 """A text's row, and an earlier one's."""
 
-_LIFT = 0.75
-"""The judge seldom raises a score by more."""
+_LIFT, _SMALL_LIFT = 0.75, 0.25
+"""The judge seldom raises a score by more. Only a text's best candidate so far gets the larger."""
 _ALIKE = 0.85
 """From this cosine on, a low estimate may be the work of a conflict that the judge overrules."""
 _MOST_READ = 2
@@ -54,6 +54,7 @@ class DuplicateTest:
         self._veto = veto
         self._strict = strict
         self._estimates: dict[Rows, float] = {}
+        self._best: dict[int, float] = {}
         self._accepted: dict[Rows, bool] = {}
         self._verdicts: dict[Rows, TokenVerdict] = {}
         self._unchecked: set[str] = set()
@@ -76,11 +77,14 @@ class DuplicateTest:
 
     def _hopeful(self, row: int, others: Sequence[int]) -> list[Rows]:
         pairs = sorted(((row, n) for n in others), key=self._estimates.__getitem__, reverse=True)
-        hopeful = [pair for pair in pairs if self._estimates[pair] >= self.min_score - _LIFT]
-        vectors = self._store.vectors
-        if not hopeful and cosines(vectors[[row]], vectors[[pairs[0][1]]]).item() >= _ALIKE:
-            return pairs[:1]
-        return hopeful
+        hopeful = [pair for pair in pairs if self._estimates[pair] >= self.min_score - _SMALL_LIFT]
+        best = self._estimates[pairs[0]]
+        if hopeful or best < self._best.get(row, 0):
+            self._best[row] = max(best, self._best.get(row, 0))
+            return hopeful
+        self._best[row], vectors = best, self._store.vectors
+        alike = cosines(vectors[[row]], vectors[[pairs[0][1]]]).item() >= _ALIKE
+        return pairs[:1] if alike or best >= self.min_score - _LIFT else []
 
     def _decide(self, rows: list[Rows]) -> None:
         self._accepted.update(dict.fromkeys(rows, False))
@@ -123,6 +127,7 @@ class DuplicateTest:
 
     def forget(self) -> None:
         self._estimates.clear()
+        self._best.clear()
         self._accepted.clear()
 
     def verdicts(self, pairs: Sequence[Rows]) -> list[TokenVerdict]:
