@@ -8,6 +8,7 @@ import spacy
 import spacy_sts
 from spacy_sts import explain_pairs
 from spacy_sts.explain.outline import RELATIONS, converse
+from spacy_sts.text.word_lists import STOP_WORDS
 
 BOAT = "A red boat hit the pier.", "The dock was struck by a crimson vessel."
 FILLER = " ".join(
@@ -63,6 +64,8 @@ def assert_every_word_is_in_one_span(explanation):
         tokens = [token.i for span in spans for token in span]
         assert len(tokens) == len(set(tokens))
         words = {t.i for t in getattr(explanation, side) if any(map(str.isalnum, t.text))}
+        if max(len(explanation.a), len(explanation.b)) > 80:
+            words -= {t.i for t in getattr(explanation, side) if t.lower_ in STOP_WORDS}
         assert words <= set(tokens)
 
 
@@ -149,6 +152,16 @@ def test_an_added_sentence_is_unmatched_yet_can_conflict_with_a_matched_one(lite
     assert [(c.a.text, c.b.text) for c in explanation.conflicts] == [("15 euros", "25 euros")]
     assert explanation.coverage_a == 1
     assert "25" in " ".join(span.text for span in explanation.unmatched_b)
+
+
+def test_a_long_text_lacks_whole_clauses_and_no_stray_words(lite):
+    added = "The mayor of the town, a former nurse, has opened a new clinic and a park"
+    a = f"{FILLER} {added}. Prices rose in May, and the workers were sent home without pay."
+    b = f"{FILLER} And then, prices rose in May. The town is famous for cheese from its goats."
+    explanation = explain(lite, a, b)
+    only_a, only_b = ([span.text for span in getattr(explanation, f"unmatched_{s}")] for s in "ab")
+    assert only_a == [added, "the workers were sent home without pay"]
+    assert only_b == ["The town is famous for cheese from its goats"]
 
 
 def test_spans_are_explained_with_offsets_into_their_doc(lite):

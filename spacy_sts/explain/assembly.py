@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from spacy_sts.compare.passages import PassageMatch
 from spacy_sts.conflicts.conflict import ConflictCheck, TokenConflict
 from spacy_sts.explain.comparison import Comparison, compare
+from spacy_sts.explain.omissions import omissions, omitted_tokens
 from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline, overlap
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
 from spacy_sts.text.annotation import Range
@@ -72,8 +73,8 @@ def _examine(
     )
 
 
-def _settle(parts: Sequence[_Part]) -> tuple[list[WeighedLink], set[int], set[int]]:
-    """The links that are kept, and each text's tokens in them.
+def _settle(parts: Sequence[_Part]) -> list[WeighedLink]:
+    """The links that are kept.
 
     A sentence of a long text can be in several matches, and its chunks go to the best one.
     """
@@ -86,7 +87,7 @@ def _settle(parts: Sequence[_Part]) -> tuple[list[WeighedLink], set[int], set[in
             in_a.update(tokens_a)
             in_b.update(tokens_b)
             kept.append(each)
-    return kept, in_a, in_b
+    return kept
 
 
 def all_chunks(passages: Iterable[Passage], chunks: Chunks) -> list[Range]:
@@ -114,6 +115,25 @@ def _undisputed(links: Sequence[Link], check: ConflictCheck) -> Iterator[Link]:
         yield link._replace(relation=SIMILAR) if disputed and link.relation == EQUIVALENT else link
 
 
+def _without_chance_links(
+    weighed: list[WeighedLink],
+    passages: tuple[list[Passage], list[Passage]],
+    chunks: Chunks,
+    check: ConflictCheck,
+) -> list[WeighedLink]:
+    """Any two long texts share some phrases, even in clauses that have nothing else in common."""
+
+    def omitted(own: list[Passage], covered: dict[int, float], disputed: list[Range]) -> set[int]:
+        tokens = {token for conflict in disputed for token in range(*conflict)}
+        return {i for each in own for i in omitted_tokens(each, chunks[each], covered, tokens)}
+
+    covered_a = {each.link.a[0]: each.covered_a for each in weighed}
+    covered_b = {each.link.b[0]: each.covered_b for each in weighed}
+    in_a = omitted(passages[0], covered_a, [conflict.a for conflict in check.conflicts])
+    in_b = omitted(passages[1], covered_b, [conflict.b for conflict in check.conflicts])
+    return [each for each in weighed if not (each.link.a[0] in in_a and each.link.b[0] in in_b)]
+
+
 def _outline(
     aligner: Aligner,
     matches: Sequence[PassageMatch],
@@ -121,16 +141,22 @@ def _outline(
     chunks: Chunks,
     check: ConflictCheck,
 ) -> Outline:
-    weighed, in_a, in_b = _settle(parts)
-    first, second = passages_of(matches)
+    weighed, (first, second) = _settle(parts), passages_of(matches)
+    by_sentence = len(matches) > 1
+    if by_sentence:
+        weighed = _without_chance_links(weighed, (first, second), chunks, check)
+
+    def unmatched(passages: list[Passage], links: list[Range]) -> list[Range]:
+        linked = {token for link in links for token in range(*link)}
+        if by_sentence:
+            return sorted({run for p in passages for run in omissions(p, chunks[p], linked)})
+        own = all_chunks(passages, chunks)
+        return aligner.phrases([chunk for chunk in own if linked.isdisjoint(range(*chunk))])
+
     return Outline(
         list(_undisputed([each.link for each in weighed], check)),
-        aligner.phrases(
-            [chunk for chunk in all_chunks(first, chunks) if in_a.isdisjoint(range(*chunk))]
-        ),
-        aligner.phrases(
-            [chunk for chunk in all_chunks(second, chunks) if in_b.isdisjoint(range(*chunk))]
-        ),
+        unmatched(first, [each.link.a for each in weighed]),
+        unmatched(second, [each.link.b for each in weighed]),
         _coverage((each.covered_a for each in weighed), first),
         _coverage((each.covered_b for each in weighed), second),
         check,
