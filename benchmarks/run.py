@@ -116,7 +116,7 @@ def documents(data: Path, work: Path) -> Iterator[list[str]]:
 
 
 def verify(data: Path, work: Path) -> Iterator[list[str]]:
-    seconds = _workload("verify", data, 2000).figures
+    seconds = _workload("verify", data, 2000, "core").figures
     name = "Verifying 150 words by a processed source of 2,000, over 30 short pairs one by one"
     yield _compared(name, seconds["answer"], seconds["pairs"], "s", "under 2")
     name = "Verifying by a raw source of 20,000 words over 2,000"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from spacy_sts.compare.passages import PassageMatch
-from spacy_sts.conflicts.conflict import ConflictCheck, TokenConflict
+from spacy_sts.conflicts.conflict import MEANING, ConflictCheck, TokenConflict
 from spacy_sts.explain.comparison import Comparison, compare
 from spacy_sts.explain.omissions import omissions, omitted_tokens
 from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline, overlap
@@ -18,6 +18,8 @@ Chunks = Mapping[Passage, list[Range]]
 
 # How well two sentences match counts for more than how well one of their links does.
 _CLOSENESS_WEIGHT = 2
+# A link that covers less importance than this holds only function words.
+_SLIGHT = 0.15
 
 
 class Aligner(Protocol):
@@ -127,11 +129,17 @@ def _without_chance_links(
         tokens = {token for conflict in disputed for token in range(*conflict)}
         return {i for each in own for i in omitted_tokens(each, chunks[each], covered, tokens)}
 
+    by_rule = [conflict for conflict in check.conflicts if conflict.kind != MEANING]
     covered_a = {each.link.a[0]: each.covered_a for each in weighed}
     covered_b = {each.link.b[0]: each.covered_b for each in weighed}
-    in_a = omitted(passages[0], covered_a, [conflict.a for conflict in check.conflicts])
-    in_b = omitted(passages[1], covered_b, [conflict.b for conflict in check.conflicts])
-    return [each for each in weighed if not (each.link.a[0] in in_a and each.link.b[0] in in_b)]
+    in_a = omitted(passages[0], covered_a, [conflict.a for conflict in by_rule])
+    in_b = omitted(passages[1], covered_b, [conflict.b for conflict in by_rule])
+
+    def is_chance(each: WeighedLink) -> bool:
+        sides = each.link.a[0] in in_a, each.link.b[0] in in_b
+        return all(sides) or (any(sides) and min(each.covered_a, each.covered_b) < _SLIGHT)
+
+    return [each for each in weighed if not is_chance(each)]
 
 
 def _outline(

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy_sts.compare.excerpts import Excerpts, Sentence, sentences_of, spell
 from spacy_sts.compare.grid import grids
 from spacy_sts.compare.values import missing_values
-from spacy_sts.conflicts.conflict import TokenConflict
+from spacy_sts.conflicts.conflict import MEANING, TokenConflict
 from spacy_sts.conflicts.meaning import meaning_conflicts
 from spacy_sts.conflicts.rules import rule_conflicts
 from spacy_sts.conflicts.rules.names import missing_names
@@ -31,6 +31,8 @@ from spacy_sts.text.spacing import ReadTokens
 # The judge has learned from premises of up to this many pieces.
 _MOST_PIECES = 120
 _CLAIMS_AT_ONCE = 64
+# With fewer of their words in common, no one place shows where two sentences disagree.
+_NEAR_COPY = 0.6
 
 
 class Place(NamedTuple):
@@ -184,8 +186,11 @@ def _finding(
         foreign=claim.analysis.foreign,
     )
     best = evidence[0]
-    found = by_rule or meaning_conflicts(None, Excerpts.of(claim.sentences, best.sentences))
-    conflicts = [(each.kind, claim.place(each.a), best.place(each.b)) for each in found]
+    excerpts = Excerpts.of(claim.sentences, best.sentences)
+    conflicts = [(MEANING, whole, places[0])]
+    if by_rule or excerpts.in_common >= _NEAR_COPY:
+        found = by_rule or meaning_conflicts(None, excerpts)
+        conflicts = [(each.kind, claim.place(each.a), best.place(each.b)) for each in found]
     names = [
         name for name in names if all(v.end <= name.start or name.end <= v.start for v in values)
     ]
