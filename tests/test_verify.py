@@ -1,6 +1,7 @@
 import gc
 import json
 import pickle
+from itertools import pairwise
 
 import pytest
 
@@ -123,13 +124,19 @@ def test_the_reverse_is_the_same_call_turned_round(lite):
     assert verify(lite, answer).reverse is None
 
 
-@pytest.mark.parametrize("nothing", ["", " \n", "?!"])
+@pytest.mark.parametrize("nothing", ["", " \n", "?!", "[1]"])
 def test_nothing_supports_nothing(lite, nothing):
     result = verify(lite, nothing, both=True)
     assert (result.claims, result.support, result.reverse.support) == ([], 0, 0)
     for source in (nothing, [], [nothing, nothing]):
         [claim] = verify(lite, "It rained.", source).claims
         assert (claim.label, claim.support, claim.evidence) == ("unsupported", 0, [])
+
+
+def test_strange_texts_are_checked_against_each_other(lite):
+    strange = ["[1] a", "- \n1. x", "字" * 300, "a-b " * 90, "e\u0301 \r\n\r\n** 😀 the", "\0 5"]
+    for result in verify_pairs(lite, pairwise(strange), both=True):
+        assert result.claims and result.support < 0.5 > result.reverse.support
 
 
 def test_bad_input_is_refused(lite):

@@ -54,16 +54,19 @@ class Source:
     """The statements of some texts, and which words each has."""
 
     def __init__(self, texts: Sequence[Doc | Span], analyses: Sequence[Analysis]) -> None:
-        self.passages = [passage for analysis in analyses for passage in analysis.passages]
+        self.passages: list[Passage] = []
         self.statements: list[Statement] = []
         owners: list[int] = []
         for origin, (text, analysis) in enumerate(zip(texts, analyses, strict=True)):
             own, places = cut(text, origin), ReadTokens(text).places
+            if not own:
+                continue
             tokens = [text[places[p.start + i]] for p in analysis.passages for i in p.words.tokens]
             ends = [token.idx + len(token) - 1 - text[0].idx for token in tokens]
             found = np.searchsorted([statement.start for statement in own], ends, "right") - 1
-            owners += (len(self.statements) + found.clip(0) if own else found).tolist()
+            owners += (len(self.statements) + found.clip(0)).tolist()
             self.statements += own
+            self.passages += analysis.passages
         self._by_wording = {_wording(each): i for i, each in enumerate(self.statements)}
         words = words_of(self.passages)
         self._lemmas: dict[str, int] = {}

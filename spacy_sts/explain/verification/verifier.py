@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -30,9 +30,9 @@ class Checked(NamedTuple):
     reverse: Findings | None
 
 
-def check_case(text: object, source: object) -> Case:
+def check_case(text: object, source: Any) -> Case:
     is_list = isinstance(source, Iterable) and not isinstance(source, Text | bytes | Mapping)
-    passages = list(map(check_text, source if is_list else [source]))  # type: ignore[arg-type]
+    passages = list(map(check_text, source if is_list else [source]))
     strings = [each for each in passages if isinstance(each, str)]
     if (size := sum(map(characters, strings))) > MAX_CHARACTERS:
         raise InputError(
