@@ -109,7 +109,7 @@ def verify(data: Path, count: int, model: str) -> dict[str, float]:
     spacy_sts.score_pairs(nlp, short[-1:])
 
     def texts(first: int, words: int) -> tuple[str, str]:
-        own = (news[first:] + news[:first])[:1200]
+        own = news[first:] + news[:first] + rows[:2000]  # The news alone is too short.
         answer, source = (" ".join(str(row[side]) for row in own).split() for side in (1, 0))
         return " ".join(answer[:150]), " ".join(source[:words])
 

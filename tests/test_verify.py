@@ -133,6 +133,7 @@ def test_nothing_supports_nothing(lite, nothing):
         assert (claim.label, claim.support, claim.evidence) == ("unsupported", 0, [])
 
 
+@pytest.mark.filterwarnings("ignore:This model reads English")
 def test_strange_texts_are_checked_against_each_other(lite):
     strange = ["[1] a", "- \n1. x", "字" * 300, "a-b " * 90, "e\u0301 \r\n\r\n** 😀 the", "\0 5"]
     for result in verify_pairs(lite, pairwise(strange), both=True):

@@ -15,7 +15,8 @@ LEAST_THRESHOLD = 0.5
 # What is left of the support beside an objection, which puts it below any threshold.
 _DOUBT = 0.45
 _SUREST = 0.999
-_SAME_TOPIC = 0.6
+_UNRELATED, _SAME_TOPIC = 0.05, 0.6
+"""Shares of a claim's words in its evidence."""
 
 
 class Signals(NamedTuple):
@@ -68,7 +69,8 @@ class Scale(NamedTuple):
         if signals.verbatim or not signals.follows:
             return float(signals.verbatim)
         total = sum(self.weights[name] * value for name, value in signals.weighed.items())
-        objection = signals.follows < LIKELY or signals.lacks_value or signals.foreign
+        doubted = signals.follows < LIKELY or signals.words_in_evidence < _UNRELATED
+        objection = doubted or signals.lacks_value or signals.foreign
         return round((_DOUBT if objection else 1) / (1 + exp(-total)), 6)
 
     def label(self, signals: Signals) -> str:
