@@ -50,14 +50,18 @@ def test_scores_survive_a_killed_worker(client, lite, monkeypatch):
 def test_commands_score_and_index_on_a_cluster(client, lite, tmp_path, capsys):
     table = tmp_path / "pairs.csv"
     table.write_text("a,b\n" + "".join(f"{a},{b}\n" for a, b in PAIRS))
-    cluster = ["--input", str(table), "--scheduler", client.scheduler.address]
+    cluster = ["--input", str(table), "--scheduler", client.scheduler.address, "--model", "lite"]
     assert main(["score", *cluster]) == 0
     scores = [
         float(row["sts_score"]) for row in csv.DictReader(capsys.readouterr().out.split("\n"))
     ]
     assert scores == pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=1e-4)
     assert main(["search", "stocks fell.", "--columns", "b", "--top-k", "1", *cluster]) == 0
-    assert capsys.readouterr().out.splitlines()[1] == "2,Stocks fell.,5.0,,"
+    assert capsys.readouterr().out.splitlines()[1] == "2,Stocks fell.,5.0,,,1.0,same"
+    (tmp_path / "left.txt").write_text("stocks fell.\n")
+    link = ["link", str(tmp_path / "left.txt"), str(table), "--right-columns", "b", *cluster[2:]]
+    assert main(link) == 0
+    assert capsys.readouterr().out.splitlines()[1].endswith(",Stocks fell.,1.0,5.0,same,,")
 
 
 def test_an_absent_scheduler_is_one_line(tmp_path, capsys):

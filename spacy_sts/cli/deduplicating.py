@@ -8,7 +8,7 @@ from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import indexing, output
 from spacy_sts.cli import options as shared
 from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.index import Deduplication
+from spacy_sts.index import Deduplication, Duplicate, KeptApart
 from spacy_sts.index.entries import Id
 from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE
 from spacy_sts.index.inputs import check_min_score
@@ -87,7 +87,8 @@ def _report(
         conflicts = describe_conflicts(close.conflicts)
         notes[close.id] = {"close_to": close.close_to, "reason": close.reason}
         notes[close.id]["sts_conflicts"] = conflicts
-    for pair in (*result.removed, *result.kept_apart):
+    pairs: list[Duplicate | KeptApart] = [*result.removed, *result.kept_apart]
+    for pair in pairs:
         notes[pair.id] |= {"sts_score": round(pair.score, DECIMALS), "sts_verdict": pair.verdict}
     groups: dict[Id, int | None] = {
         key: number for number, group in enumerate(result.groups, 1) for key in group

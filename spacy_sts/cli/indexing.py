@@ -37,7 +37,8 @@ def read_texts(options: Namespace) -> tuple[Table, list[TextRow]]:
 def read_records(options: Namespace, path: str, columns: str | None) -> tuple[Table, list[TextRow]]:
     """The columns of each row as one text, with the row's number as its id."""
     rows = []
-    with open_records(path, **shared.table_options(options) | {"columns": columns}) as table:
+    reading: dict[str, Any] = {**shared.table_options(options), "columns": columns}
+    with open_records(path, **reading) as table:
         for number, (cells, _, row) in enumerate(table.records(), 1):
             text = " ".join(filter(str.strip, cells))
             try:
