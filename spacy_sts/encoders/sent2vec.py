@@ -42,6 +42,7 @@ class Sent2Vec:
             for name, values in weights.items()
             if name.startswith(("dssm_", "cdssm_"))
         }
+        self._convolutions = np.split(self._layers["cdssm_convolution"], 3)
         self._window_output = self._layers["cdssm_output"][:, :_WINDOW_WIDTH].copy()
         self._word = lru_cache(maxsize=30_000)(self._encode_word)
 
@@ -78,18 +79,26 @@ class Sent2Vec:
         layers, lengths = self._layers, np.array([len(text) for text in texts])
         ends = np.cumsum(lengths)
         extents = list(map(slice, (ends - lengths).tolist(), ends.tolist()))
-        vectors = np.array(
-            [self._word(word[:LONGEST_WORD]) for text in texts for word in text], dtype=np.float32
-        ).reshape(-1, self._table.shape[1])
-        pooled = unit(np.array([vectors[words].sum(0) for words in extents]))
+        words = [word[:LONGEST_WORD] for text in texts for word in text]
+        distinct = {word: row for row, word in enumerate(dict.fromkeys(words))}
+        rows = np.array([distinct[word] for word in words], dtype=np.intp)
+        table = np.array(list(map(self._word, distinct)), dtype=np.float32)
+        table = table.reshape(-1, self._table.shape[1])
+        vectors = table[rows]
+        pooled = unit(np.array([vectors[extent].sum(0) for extent in extents]))
         hidden = np.maximum(product(pooled, layers["dssm_hidden"]), 0)
         dssm = pooled + product(hidden, layers["dssm_output"])
 
-        narrow = product(vectors, layers["cdssm_narrow"])
-        before, after = np.roll(narrow, 1, axis=0), np.roll(narrow, -1, axis=0)
-        before[(ends - lengths)[lengths > 0]] = after[ends[lengths > 0] - 1] = 0
-        local = np.tanh(product(np.hstack([before, narrow, after]), layers["cdssm_convolution"]))
-        largest = np.array([local[words].max(0, initial=-1) for words in extents])
+        # The convolution is linear, so each distinct word is multiplied once. Row -1 is no word.
+        narrow = np.zeros((len(table) + 1, layers["cdssm_narrow"].shape[1]))
+        narrow[:-1] = product(table, layers["cdssm_narrow"])
+        before, after = np.roll(rows, 1), np.roll(rows, -1)
+        before[(ends - lengths)[lengths > 0]] = after[ends[lengths > 0] - 1] = -1
+        windows = np.zeros((len(rows), len(self._window_output)))
+        for weights, chosen in zip(self._convolutions, (before, rows, after), strict=True):
+            windows += (narrow @ weights)[chosen]
+        local = np.tanh(windows.astype(np.float32))
+        largest = np.array([local[extent].max(0, initial=-1) for extent in extents])
         cdssm = product(largest, layers["cdssm_output"]) + layers["cdssm_bias"]
         cdssm[lengths == 0] = 0
         in_context = product(local, self._window_output)

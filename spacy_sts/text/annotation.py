@@ -127,7 +127,9 @@ def read_annotation(doc: Doc) -> Annotation:
     if len(places) < len(doc):
         annotation = _keep(annotation, places)
     # Some encoders read a closing space as a piece.
-    return replace(annotation, spaces=(*annotation.spaces[:-1], 0)) if places else annotation
+    if places and annotation.spaces[-1]:
+        return replace(annotation, spaces=(*annotation.spaces[:-1], 0))
+    return annotation
 
 
 def _read_every_token(doc: Doc) -> Annotation:

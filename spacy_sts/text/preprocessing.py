@@ -7,6 +7,8 @@ from spacy_sts.errors import InputError
 from spacy_sts.text.annotation import Annotation
 from spacy_sts.text.word_lists import BEFORE_NOT, CONTRACTED, GLUED
 
+_ENDINGS = frozenset({*CONTRACTED, *(second for _, second in GLUED), "'d", "'s"})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Preprocessing:
@@ -41,6 +43,8 @@ def expand_contractions(annotation: Annotation) -> list[str]:
     texts = list(annotation.texts)
     lowers = [text.lower().replace("’", "'") for text in texts]
     for i, lower in enumerate(lowers):
+        if lower not in _ENDINGS:
+            continue
         previous = lowers[i - 1] if i else ""
         glued = i > 0 and not annotation.spaces[i - 1]
         if glued and (previous, lower) in GLUED:

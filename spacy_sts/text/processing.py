@@ -1,7 +1,9 @@
 """Running a pipeline over texts of any kind, to get their analyses."""
 
+import gc
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import TypeVar
 
@@ -12,7 +14,8 @@ from spacy.tokens import Doc, Span
 from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.checks import Text, check_text
 
-_BATCH_CHARACTERS = 40_000
+# The parser's arrays for this much text still fit the processor's cache.
+_BATCH_CHARACTERS = 10_000
 MOST_REMEMBERED = 150_000
 """In characters, each of which takes about 250 bytes of an analysis."""
 
@@ -59,6 +62,19 @@ class RecentAnalyses:
         return [found[text] for text in texts]
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Analyses are many objects in no cycle, which would set off search after search for one."""
+    # Only the thread that stops the collector starts it again.
+    if collecting := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class TextAnalyser:
     """Analyses batch after batch."""
 
@@ -68,4 +84,8 @@ class TextAnalyser:
         self._recent = RecentAnalyses()
 
     def __call__(self, texts: Sequence[Text]) -> list[Analysis]:
-        return self._recent.get(texts, lambda new: self._analyser.analyse(to_docs(self._nlp, new)))
+        return self._recent.get(texts, self._analyse)
+
+    def _analyse(self, texts: list[Text]) -> list[Analysis]:
+        with _without_collection():
+            return self._analyser.analyse(to_docs(self._nlp, texts))

@@ -42,7 +42,7 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def _known(key: str) -> KnownName | None:
-    for spelling in (key, key.replace(".", ""), key.removesuffix("s")):
+    for spelling in dict.fromkeys([key, key.replace(".", ""), key.removesuffix("s")]):
         if known := relations().name(spelling):
             return known if spelling == key or known.mostly else None
     return None
