@@ -142,6 +142,12 @@ def test_multilingual_scores_across_languages(multilingual, translation):
     assert same > 3.8 and different < 1.5
 
 
+def test_multilingual_is_adapted_with_the_features_of_its_name(multilingual):
+    options = {"base": multilingual.get_pipe("sts").sts_model, "regressor": "linear"}
+    model = spacy_sts.train(multilingual, labelled_pairs(), features="multilingual", **options)
+    assert model.validation.mae < model.validation.base.mae
+
+
 def test_multilingual_in_a_blank_pipeline(multilingual):
     nlp = spacy.blank("xx")
     nlp.add_pipe("sts").sts_model = multilingual.get_pipe("sts").sts_model

@@ -13,6 +13,8 @@ from samples import PAIRS, labelled_pairs
 
 import spacy_sts
 from spacy_sts.encoders.finding import find_encoder
+from spacy_sts.features.distinct import DISTINCT_NAMES
+from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import unit
 
 TEXTS = ["A man sings.", "The DOG ran to the old gate.", "ox " * 140 + "end"]
@@ -209,3 +211,22 @@ def test_a_model_of_the_first_release_keeps_the_vectors_that_it_was_trained_on(n
     expected = json.loads((record_encoders.FOLDER / "expected.json").read_bytes())[name]
     found = record_encoders.observe(spacy_sts.load(record_encoders.FOLDER / name))
     assert found == pytest.approx(expected, abs=1e-3)
+
+
+def test_distinct_features_discount_what_the_sentence_gives_every_word():
+    @spacy.registry.sts_encoders("test_one_subject.v1")
+    def make():
+        class OneSubject:
+            def encode(self, texts):
+                words = {"elephant": [9, 1, 0, 0], "bird": [9, 0, 1, 0], "ox": [9, 0, 0, 1]}
+                return [words.get(text, [1, 0, 0, 0]) for text in texts]
+
+        return OneSubject()
+
+    extractor = FeatureExtractor.create("multilingual+distinct", encoder="test_one_subject.v1")
+    nlp = spacy.blank("xx")
+    a, b = extractor.analyser.analyse([nlp("elephant bird"), nlp("ox elephant")])
+    found = dict(zip(extractor.names, extractor.compute([(a, b)])[0], strict=True))
+    assert found["encoder_mean_min"] > 0.99
+    expected = [8 / 12, 8 / 10, 2 / 8, 4 / 8, np.log1p(2 / 8), np.log1p(4 / 8)]
+    assert [found[name] for name in DISTINCT_NAMES] == pytest.approx(expected)

@@ -12,7 +12,7 @@ from spacy_sts.api.anchors import HIGHEST_SCORE, anchor_pairs
 from spacy_sts.api.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.features.sets import feature_names
+from spacy_sts.features.sets import FEATURE_SETS, feature_names
 from spacy_sts.model.fitting import Examples, Learner
 from spacy_sts.model.model import (
     DEFAULT_MODEL,
@@ -143,7 +143,9 @@ def _extractor(
     unspecified = features is None and encoder is None and preprocessing is None
     if base is not None:
         extractor = extractor_of(base)
-        same_features = features is None or feature_names(features) == extractor.names
+        # A shipped model may have outgrown the set of its name, as base has to base+judge.
+        grown = [names for name, names in FEATURE_SETS.items() if name.startswith(f"{features}+")]
+        same_features = features is None or extractor.names in [feature_names(features), *grown]
         if not same_features or encoder is not None or preprocessing is not None:
             raise InputError(
                 "An adapted model keeps its base's features, encoder and preprocessing. Leave "

@@ -48,6 +48,8 @@ class _Place:
     def _download(self, wanted: list[str], unwanted: list[str] | None) -> Path:
         from huggingface_hub import snapshot_download
 
+        # The client warns when no file matches.
+        wanted = [*wanted, "tokenizer.json"]
         try:
             folder = snapshot_download(
                 self.name, revision=self.revision, allow_patterns=wanted, ignore_patterns=unwanted

@@ -10,7 +10,7 @@ from functools import partial
 
 from spacy_sts.compare.grid import Grid
 from spacy_sts.errors import InputError
-from spacy_sts.features import conflicts, coverage, grams, groups, knowledge, lexical
+from spacy_sts.features import conflicts, coverage, distinct, grams, groups, knowledge, lexical
 from spacy_sts.features.judge import JUDGE_NAMES
 from spacy_sts.features.matcher import MATCHER_NAMES, matcher_inputs
 from spacy_sts.support.arrays import Floats
@@ -110,6 +110,7 @@ _CONTEXTUAL = (
     _groups(ENCODER),
 )
 _DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_chance)
+_DISTINCT = Family(distinct.DISTINCT_NAMES, distinct.distinct_coverage, (ENCODER,))
 _MATCHERS = tuple(map(_matcher, MATCHER_NAMES))
 
 _JUDGED = Judged(JUDGE_NAMES, (*_LITE, JUDGE))
@@ -120,6 +121,7 @@ FAMILIES: tuple[Family | Network | Judged, ...] = (
     *_ENCODED,
     *_CONTEXTUAL,
     _DIGITS,
+    _DISTINCT,
     *_MATCHERS,
     _JUDGED,
 )
@@ -139,6 +141,7 @@ FEATURE_SETS: Mapping[str, tuple[str, ...]] = {
     "base": _BASE_SET,
     "base+judge": _BASE_SET + JUDGE_NAMES,
     "multilingual": _names(_CHARACTERS, _WORDS, *_ENCODED, _DIGITS),
+    "multilingual+distinct": _names(_CHARACTERS, _WORDS, *_ENCODED, _DIGITS, _DISTINCT),
 }
 
 

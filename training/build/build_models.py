@@ -14,7 +14,7 @@ from spacy_sts.support.storage import META
 from training.build.blending import blended
 from training.data import splits
 from training.data.generated import generated_rows, written_rows
-from training.data.translated import translated_rows
+from training.data.translated import question_rows, translated_rows
 from training.options import SHIPPED, parse_options
 
 GENERATED = 2000
@@ -29,20 +29,22 @@ def english_rows(data: Path, work: Path) -> list[splits.Row]:
     return splits.training_rows(data) + short[:GENERATED] + written_rows(data) * 2
 
 
-def multilingual_rows(data: Path) -> list[splits.Row]:
+def multilingual_rows(data: Path, work: Path) -> list[splits.Row]:
     english = splits.training_rows(data)
     within, across = translated_rows(data, "train", english)
-    return english[:5000:2] + english[5000::3] + within + across[::2]
+    questions = question_rows(data, "train", work)
+    return english[:5000:2] + english[5000::3] + within + across[::2] + questions
 
 
 def _trained(name: str, data: Path, work: Path) -> Model:
     english = name != "multilingual"
-    rows = english_rows(data, work) if english else multilingual_rows(data)
+    rows = english_rows(data, work) if english else multilingual_rows(data, work)
     if not english:
         # Two English pairs can have one translation.
         rows = splits.without(rows, splits.translated_test_rows(data) + splits.test_rows(data))
     splits.require_no_leak(data, rows)
-    return spacy_sts.train(open_pipeline(None, english=english), rows, features=name, progress=True)
+    nlp, features = open_pipeline(None, english=english), name if english else f"{name}+distinct"
+    return spacy_sts.train(nlp, rows, features=features, progress=True)
 
 
 def _with_judge(features: str, content: Mapping[str, bytes], data: Path) -> Model:

@@ -106,6 +106,10 @@ def languages(name: str, data: Path) -> Iterator[list[str]]:
     nlp = spacy_sts.load(name)
     for track in TRACKS:
         yield [f"SemEval-2017 {track}", _figure(_scored(nlp, splits.semeval_2017(data, track)))]
+
+
+def translations(name: str, data: Path) -> Iterator[list[str]]:
+    nlp = spacy_sts.load(name)
     for language in ("en", *LANGUAGES):
         rows = splits.stsb_translated(data, language, "test")
         yield [f"STS-B test, {language}", _figure(_scored(nlp, rows))]
@@ -121,7 +125,10 @@ def networks(name: str, data: Path) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (english, hosts, adaptation, languages, networks)}
+    parts = {
+        part.__name__: part
+        for part in (english, hosts, adaptation, languages, translations, networks)
+    }
     options = parse_options(__doc__, choices={"model": list(SHIPPED_MODELS), "part": list(parts)})
     rows = parts[options.part](options.model, options.data)
     print(markdown_table(["Measure", options.model], rows))
