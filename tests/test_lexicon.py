@@ -14,11 +14,8 @@ from spacy_sts.lexicon.wordnet import wordnet
 
 
 def ours(pairs):
-    def entries(words):
-        rows = [wordnet().entries(word) for word in words]
-        return np.array([[row + [-1] * (8 - len(row))] for row in rows])
-
-    return word_similarities(*map(entries, zip(*pairs, strict=True))).ravel()
+    rows = [wordnet().entries(word) for words in zip(*pairs, strict=True) for word in words]
+    return word_similarities(np.array([[row + [-1] * (8 - len(row))] for row in rows])).ravel()
 
 
 def subsumers(synset):

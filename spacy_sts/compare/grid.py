@@ -178,7 +178,7 @@ class Grid:
     @cached_property
     def wordnet(self) -> Floats:
         """Li's similarity, and 1 for the same word."""
-        return np.maximum(word_similarities(*halves(self.sides.entries)), self.same_form)
+        return np.maximum(word_similarities(self.sides.entries), self.same_form)
 
     @cached_property
     def similarity(self) -> Floats:

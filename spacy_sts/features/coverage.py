@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from spacy_sts.compare.grid import Grid, Matches, Sides
-from spacy_sts.support.arrays import Floats, Ints, halves, ratio
+from spacy_sts.support.arrays import Floats, Ints, ratio
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.structure import Role
 from spacy_sts.text.words import Kind
@@ -35,8 +35,8 @@ def two_sided(prefix: str, measures: tuple[str, ...]) -> tuple[str, ...]:
 
 def smaller_and_larger(measures: Sequence[Floats | Ints]) -> Floats:
     """From a value for each side to two columns for each pair."""
-    a, b = halves(np.array(measures).T)
-    return np.array([np.minimum(a, b), np.maximum(a, b)]).transpose(1, 2, 0).reshape(len(a), -1)
+    ends = np.array(measures).reshape(len(measures), 2, -1).transpose(2, 0, 1)
+    return np.sort(ends).reshape(len(ends), -1)
 
 
 def weights(sides: Sides) -> Floats:

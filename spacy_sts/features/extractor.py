@@ -166,7 +166,8 @@ class FeatureExtractor:
     def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
         rows = np.empty((len(pairs), len(self._is_conflict)))
         for positions, grid in grids(pairs):
-            rows[positions] = np.column_stack([step(grid) for step in self._steps])
+            columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
+            rows[positions] = np.concatenate(columns, axis=1)
         # Padding changes the order of sums, and with it the last digits.
         return rows.round(9)
 
