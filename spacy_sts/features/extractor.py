@@ -12,6 +12,7 @@ import numpy as np
 from spacy_sts.compare.grid import Grid, PassagePair, grids
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.encoders.finding import find_encoder
+from spacy_sts.encoders.products import one_blas_thread
 from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.encoders.sources import EncoderSource, shipped_encoder
 from spacy_sts.errors import InputError, StsWarning
@@ -165,9 +166,10 @@ class FeatureExtractor:
 
     def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
         rows = np.empty((len(pairs), len(self._is_conflict)))
-        for positions, grid in grids(pairs):
-            columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
-            rows[positions] = np.concatenate(columns, axis=1)
+        with one_blas_thread():
+            for positions, grid in grids(pairs):
+                columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
+                rows[positions] = np.concatenate(columns, axis=1)
         # Padding changes the order of sums, and with it the last digits.
         return rows.round(9)
 
