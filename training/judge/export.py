@@ -62,6 +62,7 @@ _POSITIONS = """
     @ = Slice(@_rows, zero, length, three)
 """
 
+# Sum, unlike Add, is not fused with the layer norm, whose fused kernel takes over twice as long.
 _LAYER = """
     @_projected = com.microsoft.DynamicQuantizeMatMul({source}, {project})
     @_queries, @_keys, @_values = Split<axis = 2>(@_projected)
@@ -72,14 +73,14 @@ _LAYER = """
     @_read = com.microsoft.MultiHeadAttention<num_heads = {heads}, scale = {scale}>(
         @_queries, @_keys, @_values, "", "", @_bias)
     @_merged = com.microsoft.DynamicQuantizeMatMul(@_read, {merge})
-    @_middle = com.microsoft.SkipLayerNormalization<epsilon = {epsilon}>(
-        @_merged, {source}, {first_norm})
+    @_first_sum = Sum(@_merged, {source})
+    @_middle = LayerNormalization<epsilon = {epsilon}>(@_first_sum, {first_norm})
     @_wide = com.microsoft.DynamicQuantizeMatMul(@_middle, {widen})
     @_active = com.microsoft.Gelu(@_wide)
     @_even = Mul(@_active, @_evening)
     @_narrow = com.microsoft.DynamicQuantizeMatMul(@_even, {narrow})
-    {target} = com.microsoft.SkipLayerNormalization<epsilon = {epsilon}>(
-        @_narrow, @_middle, {second_norm})
+    @_second_sum = Sum(@_narrow, @_middle)
+    {target} = LayerNormalization<epsilon = {epsilon}>(@_second_sum, {second_norm})
 """
 
 _MARKS = """
