@@ -41,6 +41,18 @@ def ours(model: str, *, processed: bool) -> System:
     return prepare
 
 
+def one_by_one(model: str) -> System:
+    import spacy_sts
+
+    nlp = spacy_sts.load(model)
+
+    def prepare(rows: Rows) -> Work:
+        pairs = _in_twos(list(nlp.pipe(_texts(rows))))
+        return lambda: [a._.similarity_sts(b) for a, b in pairs]
+
+    return prepare
+
+
 def doc_similarity() -> System:
     import spacy
 
@@ -75,21 +87,23 @@ def sentence_encoder(name: str) -> System:
     return lambda rows: partial(run, rows)
 
 
-def cross_encoder() -> System:
+def cross_encoder(name: str) -> System:
     from sentence_transformers import CrossEncoder
 
-    model = CrossEncoder("cross-encoder/stsb-distilroberta-base", device="cpu")
+    model = CrossEncoder(f"cross-encoder/{name}", device="cpu")
     return lambda rows: lambda: model.predict([row[:2] for row in rows], batch_size=BATCH)
 
 
 SYSTEMS: dict[str, Callable[[], System]] = {
+    "core": partial(ours, "core", processed=False),
     "lite": partial(ours, "lite", processed=False),
     "base": partial(ours, "base", processed=False),
     "lite, processed Docs": partial(ours, "lite", processed=True),
-    "base, processed Docs": partial(ours, "base", processed=True),
+    "lite, processed Docs, one by one": partial(one_by_one, "lite"),
     "Doc.similarity": doc_similarity,
     "all-MiniLM-L6-v2": partial(sentence_encoder, "all-MiniLM-L6-v2"),
-    "stsb-distilroberta-base": cross_encoder,
+    "stsb-distilroberta-base": partial(cross_encoder, "stsb-distilroberta-base"),
+    "stsb-roberta-large": partial(cross_encoder, "stsb-roberta-large"),
     "en_core_web_sm": partial(small_pipeline, with_sts=False),
     "en_core_web_sm with sts": partial(small_pipeline, with_sts=True),
 }
@@ -110,7 +124,7 @@ def main(name: str, data: Path) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] not in ("all-MiniLM-L6-v2", "stsb-distilroberta-base"):
-        # Thinc imports PyTorch wherever it is installed, which only these two need.
+    if not sys.argv[1].startswith(("all-", "stsb-")):
+        # Thinc imports PyTorch wherever it is installed, which only those peers need.
         sys.modules["torch"] = None  # type: ignore[assignment]
     main(sys.argv[1], Path(sys.argv[2]))

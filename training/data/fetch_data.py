@@ -1,6 +1,6 @@
 """Download the public data sets into a folder, checking every file against data.sha256.
 
-probes.tsv has no public source and is left out. Each set keeps its own licence, which comes with
+probes.tsv and edits.tsv have no public source. Each set keeps its own licence, which comes with
 it; SICK's is non-commercial.
 """
 
@@ -90,6 +90,36 @@ REPOSITORIES = (
         "52985564a93fb11308439516d3e17a033d43ec8f",
         ("data/er_magellan/Structured/",),
         ("records/",),
+    ),
+    Repository(
+        "mizt07/paraphrase-generation",
+        "cafd8a31128a70bfcafff4cec6135ab5d4517c30",
+        ("data/paws/",),
+        ("paws/",),
+    ),
+    Repository(
+        "acmi-lab/counterfactually-augmented-data",
+        "6f232a1d2a11462a30ce08fb4825b734ab30828e",
+        ("NLI/all_combined/",),
+        ("counterfactual-nli/",),
+    ),
+    Repository(
+        "jacoxu/StackOverflow",
+        "7c207f51e649fff9e4736610b9d44431bb7ccf00",
+        ("rawText/",),
+        ("stackoverflow/",),
+    ),
+    Repository(
+        "ryokamoi/wice",
+        "ddeb6c183665e2a20c5f03c5aa07f03888b9870f",
+        ("data/", "LICENSE"),
+        ("wice/",),
+    ),
+    Repository(
+        "piskvorky/gensim",
+        "37f90ec121eb7cd401448a947e80953e0c53ccdc",
+        ("gensim/test/test_data/lee.cor", "gensim/test/test_data/similarities"),
+        ("lee/",),
     ),
 )
 
@@ -188,7 +218,7 @@ def main(arguments: list[str] | None = None) -> None:
     except (StsError, OSError) as error:
         sys.exit(str(error))
     print(f"{options.data} holds all {len(checksums)} files.")
-    print("probes.tsv has no public source and is left out.")
+    print("probes.tsv and edits.tsv have no public source, and are left out.")
 
 
 if __name__ == "__main__":
