@@ -22,7 +22,7 @@ PAIRS = [
 ]
 
 questions = [question for question, _, _ in PAIRS]
-model = spacy_sts.train(spacy_sts.load(), PAIRS, base="lite", scale=(1, 3), groups=questions)
+model = spacy_sts.train(spacy_sts.load(), PAIRS, base="core", scale=(1, 3), groups=questions)
 model.to_disk("support-model")
 print(f"Mean error on held-out pairs: {model.validation.mae:.2f}")
 

@@ -41,3 +41,23 @@ print(match.id)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, f"{MOST_EXACT}\n")
+
+
+def test_the_main_commands_need_no_network(tmp_path):
+    (tmp_path / "left.csv").write_text("text\nSony WH-1000XM4 headphones\n")
+    (tmp_path / "right.csv").write_text("text\nSteel kettle\nHeadphones Sony WH1000XM4\n")
+    program = """
+import sys
+def offline(event, _):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise SystemExit("The network was used.")
+sys.addaudithook(offline)
+from spacy_sts.cli import main
+for command in ("score", "explain", "verify"):
+    assert main([command, "The fee is 15 euros.", "The fee is 25 euros."]) == 0
+assert main(["link", "left.csv", "right.csv"]) == 0
+"""
+    command = [sys.executable, "-c", program]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
+    for printed in ("Verdict: contradicts", "contradicted", "Headphones Sony WH1000XM4"):
+        assert printed in done.stdout
