@@ -36,8 +36,7 @@ regressor (float[rows, 10] features) => (float[rows, 1] score) {
     step = Mul(lead, judge_weight)
     sentence = Add(of_features, step)
     positive = Relu(cosine)
-    squared = Mul(positive, positive)
-    signs = Concat<axis = 1>(judge, squared, overlap)
+    signs = Concat<axis = 1>(judge, positive, overlap)
     paragraph = Gemm(signs, paragraph_weights, paragraph_offset)
     gap = Sub(paragraph, sentence)
     shift = Mul(gap, share)
@@ -84,7 +83,7 @@ def _paragraph_weights(extractor: FeatureExtractor, data: Path) -> Floats:
     rows = paragraphs.assembled(data, 120) + paragraphs.encyclopedic(data, 180)
     found = dict(zip(extractor.names, feature_rows(extractor, rows).T, strict=True))
     cosines = found["paragraph_cosine"].clip(0)
-    signs = np.column_stack([found["judge_score"], cosines**2, found["paragraph_overlap"]])
+    signs = np.column_stack([found["judge_score"], cosines, found["paragraph_overlap"]])
     gold = np.array([row[2] for row in rows])
     # Through the point of equal texts, so that a near copy loses only for what differs.
     equal = np.array([5, 1, 1])
