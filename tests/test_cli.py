@@ -58,21 +58,28 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
-def test_score_prints_the_score_of_two_texts(run, lite):
+def test_score_prints_the_score_of_two_texts(run, core):
     status, out, err = run("score", *GUITAR)
     assert (status, err) == (0, "")
-    assert float(out) == pytest.approx(spacy_sts.score_pairs(lite, [GUITAR])[0], abs=1e-4)
+    assert float(out) == pytest.approx(spacy_sts.score_pairs(core, [GUITAR])[0], abs=1e-4)
 
 
-def test_score_keeps_every_row_and_counts_the_empty_ones(run, lite):
+def test_score_keeps_every_row_and_counts_the_empty_ones(run, core):
     status, out, err = run("score", "--input", "pairs.csv")
     rows = from_csv(out)
     assert status == 0
     assert [row["id"] for row in rows] == ["007", "NA", "3"]
     assert rows[1]["sts_score"] == ""
-    expected = spacy_sts.score_pairs(lite, [GUITAR, FEES])
+    expected = spacy_sts.score_pairs(core, [GUITAR, FEES])
     assert [float(row["sts_score"]) for row in rows[::2]] == pytest.approx(expected, abs=1e-4)
     assert err == "spacy-sts: scored 2 rows; 1 row with an empty text got no score.\n"
+
+
+def test_score_gives_verdicts(run):
+    assert run("score", *FEES, "--verdict")[1].endswith("\tcontradicts\n")
+    _, empty, fees = from_csv(run("score", "--input", "pairs.csv", "--verdict")[1])
+    assert (fees["sts_verdict"], float(fees["sts_same"])) == ("contradicts", 0)
+    assert empty["sts_verdict"] == empty["sts_same"] == ""
 
 
 def test_score_adds_conflicts_and_coverage_to_a_workbook(run):
@@ -111,8 +118,8 @@ def test_a_bad_row_is_named_and_nothing_is_replaced(run, tmp_path, command):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_explain_prints_text_or_json_and_writes_a_page(run, lite, tmp_path):
-    [expected] = spacy_sts.explain_pairs(lite, [FEES])
+def test_explain_prints_text_or_json_and_writes_a_page(run, core, tmp_path):
+    [expected] = spacy_sts.explain_pairs(core, [FEES])
     assert run("explain", *FEES)[1] == f"{expected}\n"
     assert (
         json.loads(run("explain", *FEES, "--json", "--html", "why.html")[1]) == expected.to_dict()
@@ -120,13 +127,13 @@ def test_explain_prints_text_or_json_and_writes_a_page(run, lite, tmp_path):
     assert (tmp_path / "why.html").read_text(encoding="utf-8") == expected.to_html()
 
 
-def test_evaluate_gives_each_file_and_the_mean(run, lite, tmp_path):
+def test_evaluate_gives_each_file_and_the_mean(run, core, tmp_path):
     (tmp_path / "STS.input.x.txt").write_text("\t".join(GUITAR) + "\nIt rains.\tStocks fell.\n")
     (tmp_path / "STS.gs.x.txt").write_text("5\n1\n")
     files = "graded.csv", "STS.input.x.txt", "--scale", "1", "5"
     _, out, err = run("evaluate", *files, "--json", "--report", "report.html")
     result = json.loads(out)
-    expected = spacy_sts.evaluate(lite, spacy_sts.read_pairs("graded.csv", scale=(1, 5)))
+    expected = spacy_sts.evaluate(core, spacy_sts.read_pairs("graded.csv", scale=(1, 5)))
     assert [(each["name"], each["pairs"]) for each in result["results"]] == [
         ("graded.csv", 24),
         ("STS.input.x.txt", 2),

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -92,6 +93,21 @@ def test_no_verdict_sits_beside_a_score_that_belies_it(lite, core):
         assert (verdict.label == "same") == (verdict.same >= 0.5)
         assert not verdict.conflicts or verdict.label in ("contradicts", "different")
     assert min(v.score for v in spacy_sts.judge_pairs(lite, pairs) if v.label == "same") >= 3.5
+
+
+def test_short_unrelated_texts_score_low_and_have_no_conflict(core):
+    texts = [
+        "It rains.",
+        "Stocks fell.",
+        "Wt (kg)",
+        "It doubles",
+        "Hello",
+        "Invoice overdue",
+        "NKDA",
+    ]
+    verdicts = spacy_sts.judge_pairs(core, combinations(texts, 2))
+    assert {(each.label, bool(each.conflicts)) for each in verdicts} == {("different", False)}
+    assert max(each.score for each in verdicts) < 2
 
 
 def test_a_verdict_as_json_and_in_an_explanation(core):

@@ -16,6 +16,7 @@ from spacy_sts.explain.chunk_links import ChunkAligner, Classifier
 from spacy_sts.explain.chunker import Chunker, boundary_cues
 from spacy_sts.explain.outline import RELATIONS
 from spacy_sts.explain.results import to_explanation
+from spacy_sts.model.verdicts import DIFFERENT, TokenVerdict
 from spacy_sts.support.arrays import Floats, pack_strings
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
@@ -110,7 +111,8 @@ def cross_validate(cases: Sequence[Case], lessons: Sequence[list[Lesson]], name:
         matches = [[PassageMatch(case.a.passage, case.b.passage, 1.0)] for case in held_out]
         outlines = outline_pairs(aligner, matches, [case.check for case in held_out])
         for case, outline in zip(held_out, outlines, strict=True):
-            explanation = to_explanation(case.a.doc, case.b.doc, 0.0, outline)
+            unjudged = TokenVerdict(DIFFERENT, 0.0, 0.0, outline.check)
+            explanation = to_explanation(case.a.doc, case.b.doc, (unjudged, outline))
             predicted[case.example] = aligned_by(explanation, case.example)
     figures = []
     for source in TEST_SETS:

@@ -46,7 +46,7 @@ def ship(data: Path, work: Path) -> None:
 
 
 def main() -> None:
-    stops = [str(number) for number in range(ROUNDS, 0, -1)]
+    stops = [str(number) for number in range(ROUNDS + 1, 0, -1)]
     options = parse_options(__doc__, choices={"--until-round": stops})
     train(options.data, options.work, int(options.until_round))
     ship(options.data, options.work)

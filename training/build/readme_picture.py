@@ -11,8 +11,8 @@ import spacy_sts
 from training.options import ROOT
 
 TEXTS = (
-    "A red boat hit the old pier on Monday, injuring 3 people.",
-    "The dock was struck by a crimson vessel, injuring 12 people.",
+    "Visitors must wear a helmet on the building site.",
+    "Guests may wear a hard hat on the construction site.",
 )
 _WIDTH = 860
 _FLAGS = (

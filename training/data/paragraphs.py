@@ -36,8 +36,10 @@ def encyclopedic(data: Path, count: int) -> list[splits.Row]:
     texts = [(i, each["context"]) for i, own in enumerate(articles) for each in own["paragraphs"]]
     fitting = [(i, text) for i, text in texts if _FEWEST_WORDS < len(text.split()) < _MOST_WORDS]
     pairs = rng.sample(list(combinations(fitting, 2)), len(fitting) * (len(fitting) - 1) // 2)
-    rows: list[splits.Row] = [(a, b, 0.0) for (i, a), (j, b) in pairs if i != j][: count // 2]
-    rows += [(a, b, _SAME_ARTICLE) for (i, a), (j, b) in pairs if i == j][: count // 3]
+    rows: list[splits.Row] = [(a, b, 0.0) for (i, a), (j, b) in pairs if i != j]
+    del rows[count // 2 :]
+    related = [(a, b, _SAME_ARTICLE) for (i, a), (j, b) in pairs if i == j]
+    rows += related[: count // 3]
     long = [text for _, text in texts if _MOST_WORDS <= len(text.split()) < 2 * _MOST_WORDS]
     for text in long[: count - len(rows)]:
         if cut := text.find(". ", len(text) * 2 // 5) + 1:

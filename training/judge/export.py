@@ -1,5 +1,6 @@
 """A network as an 8-bit ONNX graph for one pair, in ONNX Runtime's fused operators."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -137,7 +138,7 @@ class _Weights(dict[str, Tensor]):
 
 
 @torch.no_grad()
-def largest_activations(network: Network, batches: list[tuple[Tensor, ...]]) -> list[Tensor]:
+def largest_activations(network: Network, batches: Sequence[tuple[Tensor, ...]]) -> list[Tensor]:
     """Of each wide unit of each layer, on some pairs."""
     seen: dict[nn.Module, list[Tensor]] = {}
 

@@ -19,6 +19,7 @@ _PAIRS, _PIECES = 28, 1300
 _LEARNING_RATES = {"layers": 7e-5, "pooler": 7e-5, "classifier": 7e-5, "marks": 3e-3}
 _NEW_HEAD_RATE = 6e-4
 _WARM_UP = 0.04
+_CLOSING_RATE, _CLOSING_WARM_UP = 0.35, 0.08
 _STEPS_A_CHECKPOINT = 100
 
 
@@ -63,13 +64,21 @@ def loss(logits: Tensor, targets: Tensor) -> Tensor:
     forth_weight = torch.where(score.isnan(), 1.0, 0.35)
     for share, classes, known in (
         (forth_weight, logits[:, 2:5], targets[:, 3:5]),
-        (0.35, logits[:, 5:], targets[:, 5:]),
+        (torch.tensor(0.35), logits[:, 5:], targets[:, 5:]),
     ):
         contradiction, entailment, neutral = classes.T
         entails = _cross_entropy(entailment - contradiction.logaddexp(neutral), known[:, 0])
         contradicts = _cross_entropy(contradiction - neutral, known[:, 1])
         total = total + share * (entails + 0.5 * (1 - known[:, 0].nan_to_num()) * contradicts)
     return total.sum() / _PAIRS
+
+
+def _share_of_rate(number: int, done: float, main_rounds: int) -> float:
+    """One rise and fall over the main rounds, and a lower one over the closing round."""
+    if number < main_rounds:
+        overall = (number + done) / main_rounds
+        return min(overall / _WARM_UP, (1 - overall) / (1 - _WARM_UP))
+    return _CLOSING_RATE * min(done / _CLOSING_WARM_UP, (1 - done) / (1 - _CLOSING_WARM_UP))
 
 
 class Trainer:
@@ -100,14 +109,14 @@ class Trainer:
         torch.save(state | {"round": self.round, "step": self._step}, scratch)
         scratch.replace(self._checkpoint)
 
-    def run_round(self, examples: Sequence[Example], rounds: int) -> None:
+    def run_round(self, examples: Sequence[Example], main_rounds: int) -> None:
         shuffled = list(batches(examples, self._vocabulary))
         Random(self.round).shuffle(shuffled)
         print(f"{len(examples):,} pairs, {sum(b.ids.numel() for b in shuffled):,} pieces")
         for batch in tqdm(shuffled[self._step :], desc=f"Round {self.round + 1}"):
-            done = (self.round + (self._step + 1) / len(shuffled)) / rounds
+            share = _share_of_rate(self.round, (self._step + 1) / len(shuffled), main_rounds)
             for group in self._optimiser.param_groups:
-                group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                group["lr"] = group["peak"] * share
             self._optimiser.zero_grad()
             loss(self._network(*batch.inputs(self._vocabulary)), batch.targets).backward()
             torch.nn.utils.clip_grad_norm_(self._network.parameters(), 3.0)

@@ -33,6 +33,7 @@ from training.judge.noise import noisy
 from training.judge.written import claim_examples, rated_rows, triple_examples, written_rows
 
 ROUNDS = 3
+"""The main ones. A short closing round follows them."""
 
 _Item = TypeVar("_Item")
 _NOISY_SHARE = 0.13
@@ -143,19 +144,51 @@ def _claims(
     yield from premises.excerpts(data, nlp, 150, rng)
 
 
-def round_examples(data: Path, work: Path, number: int) -> list[Example]:
-    """The first round needs no teacher, so the teachers can label beside it."""
-    rng, nlp = Random(number), spacy.load(PARSER)
+def _main_round(data: Path, work: Path, number: int, rng: Random) -> list[Example]:
+    """The first needs no teacher, so the teachers can label beside it."""
+    nlp = spacy.load(PARSER)
     made = [*_written(data, number, rng), *_contrasts(data, nlp, number, rng)]
     if number:
         made += _near_copies(data, work)
         made += _model_scored(data, work) if number == ROUNDS - 1 else ()
     else:
         made = [example for example in made if not example.kind.startswith(FIRST_HELD_OUT)]
-    made += [*_claims(data, nlp, made, number, rng), *_public(data, number)]
+    return [*made, *_claims(data, nlp, made, number, rng), *_public(data, number)]
+
+
+def _unrelated(pool: Sequence[tuple[str, str]], count: int, rng: Random) -> Iterator[Example]:
+    """Texts of two kinds that share no word."""
+    for (kind, a), (other, b) in (rng.sample(pool, 2) for _ in range(count)):
+        if kind != other and set(a.lower().split()).isdisjoint(b.lower().split()):
+            yield _graded("unrelated", a, b, 0.1, 0.7)
+
+
+def _closing_round(data: Path, rng: Random) -> list[Example]:
+    """Nearly all short pairs so far were related, and the judge would take any two for such."""
+    triples = written_rows(data, "triples")
+    pool = [(row["kind"], row[name]) for row in triples for name in ("text", "paraphrase", "foil")]
+    sentences = texts.sources(data)["examples"]
+    pool += [(word, word) for text in sentences[:500] for word in text.split()[-1:]]
+    made = []
+    for words, count in ((2, 1500), (4, 1500), (8, 600)):
+        made += _unrelated([each for each in pool if len(each[1].split()) <= words], count, rng)
+    short = [row for row in triples if len(row["text"].split()) <= 3]
+    made += [each for row in short + rng.sample(triples, 900) for each in triple_examples(row, rng)]
+    claims = rng.sample(written_rows(data, "claims"), 60)
+    made += [each for row in claims for each in claim_examples(row)]
+    return made + rng.sample(list(_public(data, ROUNDS)), 350)
+
+
+def round_examples(data: Path, work: Path, number: int) -> list[Example]:
+    rng, scored = Random(number), list(_scored(data, work, number))
+    if number < ROUNDS:
+        made = _main_round(data, work, number, rng)
+    else:
+        made = _closing_round(data, rng)
+        scored = rng.sample([each for each in scored if len(each.a + each.b) < 170], 3000)
     banned = texts.held_out(data)
     made = [e for e in made if banned.isdisjoint(map(splits.text_key, (e.a, e.b)))]
-    examples = [*_scored(data, work, number), *made]
+    examples = scored + made
     splits.require_no_leak(data, [(e.a, e.b, None) for e in examples])
     for position, example in enumerate(examples):
         if example.kind not in ("claim", "snli") and rng.random() < 0.5:
