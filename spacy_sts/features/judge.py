@@ -12,7 +12,7 @@ from spacy_sts.compare.excerpts import Excerpts, Sentence
 from spacy_sts.conflicts.find import inquire
 from spacy_sts.judge.network import EQUAL, UNRELATED, Judge, Question, Reading
 from spacy_sts.support.arrays import Floats, unit
-from spacy_sts.text.analysis import Analyser, AnalysisPair
+from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
 from spacy_sts.text.passage import DSSM, ENCODER, MAX_WORDS
 from spacy_sts.text.words import Kind
 
@@ -99,7 +99,7 @@ def judge_features(
     analyser: Analyser, judge: Judge, pairs: Sequence[AnalysisPair]
 ) -> Iterator[Callable[[], Floats]]:
     """Sets the judge reading, and yields the function that waits for the rows."""
-    differences = [Difference(analyser, *pair) for pair in pairs]
+    differences = [Difference(analyser, *canonical(pair)) for pair in pairs]
     questions = [[_question_of_whole(each), *each.all_questions] for each in differences]
 
     def rows() -> Floats:
