@@ -1,9 +1,7 @@
 """Running a pipeline over texts of any kind, to get their analyses."""
 
-import gc
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
@@ -62,19 +60,6 @@ class RecentAnalyses:
         return [found[text] for text in texts]
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Analyses are many objects in no cycle, which would set off search after search for one."""
-    # Only the thread that stops the collector starts it again.
-    if collecting := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
 class TextAnalyser:
     """Analyses batch after batch."""
 
@@ -84,8 +69,4 @@ class TextAnalyser:
         self._recent = RecentAnalyses()
 
     def __call__(self, texts: Sequence[Text]) -> list[Analysis]:
-        return self._recent.get(texts, self._analyse)
-
-    def _analyse(self, texts: list[Text]) -> list[Analysis]:
-        with _without_collection():
-            return self._analyser.analyse(to_docs(self._nlp, texts))
+        return self._recent.get(texts, lambda new: self._analyser.analyse(to_docs(self._nlp, new)))
