@@ -34,12 +34,10 @@ def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
             f"A frame of pairs has the columns a, b and perhaps gold, not {width} columns. "
             'Choose them, as in frame[["question", "answer"]].'
         )
-    rows: Iterable[Sequence[Any]]
     if hasattr(frame, "iter_rows"):
-        rows = frame.fill_nan(None).iter_rows()
+        yield from frame.fill_nan(None).iter_rows()
     else:
-        rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-    return rows
+        yield from frame.astype(object).where(frame.notna(), None).itertuples(False, None)
 
 
 def checked(pairs: Pairs) -> Iterator[CheckedPair]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Sized
 from concurrent.futures import Executor
 from contextlib import closing
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,9 @@ from spacy_sts.support.progress import progress_bar
 from spacy_sts.tables.pairs import FIVE_POINT
 from spacy_sts.text.processing import TextAnalyser
 
+_AHEAD_OF_THE_JUDGE = 64
+"""It reads so many pairs while the next are analysed."""
+
 
 class BatchScorer:
     """Scores batch after batch, in any thread or process."""
@@ -27,10 +31,16 @@ class BatchScorer:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
         self._model = sts_of(nlp).sts_model
-        self._analyse = TextAnalyser(nlp, sts_of(nlp).extractor.analyser)
+        extractor = sts_of(nlp).extractor
+        self._analyse = TextAnalyser(nlp, extractor.analyser)
+        # An encoder keeps all cores busy itself, and needs many texts to find some of one length.
+        self._at_a_time = (
+            _AHEAD_OF_THE_JUDGE if extractor.judged and not extractor.encoder else None
+        )
 
     def __call__(self, batch: Sequence[CheckedPair]) -> Floats:
-        return score_analyses(self._model, analyse_pairs(self._analyse, batch))
+        parts = (analyse_pairs(self._analyse, part) for part in batches(batch, self._at_a_time))
+        return score_analyses(self._model, chain.from_iterable(parts))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BatchScorer, (self._nlp,)

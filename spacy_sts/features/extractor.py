@@ -2,9 +2,10 @@
 
 import json
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -142,13 +143,14 @@ class FeatureExtractor:
         """An English model that holds no judge gets its verdicts from this release's."""
         return Judge(self.files) if self.judged else shipped_judge() if self.english else None
 
-    def compute(self, pairs: Sequence[AnalysisPair], *, with_judge: bool = True) -> Floats:
+    def compute(self, pairs: Iterable[AnalysisPair], *, with_judge: bool = True) -> Floats:
         """A row a pair, in the order given. Without the judge, its features are left at 0."""
         if self.judged and with_judge and self.judge:
+            pairs, again = tee(pairs)
             with judge_features(self.analyser, self.judge, pairs) as judged:
-                return np.hstack([self._pooled_rows(pairs), judged()])[:, self._columns]
-        blank = np.zeros((len(pairs), len(JUDGE_NAMES)))
-        return np.hstack([self._pooled_rows(pairs), blank])[:, self._columns]
+                return np.hstack([self._pooled_rows(list(again)), judged()])[:, self._columns]
+        rows = self._pooled_rows(list(pairs))
+        return np.hstack([rows, np.zeros((len(rows), len(JUDGE_NAMES)))])[:, self._columns]
 
     def _pooled_rows(self, pairs: Sequence[AnalysisPair]) -> Floats:
         """A long text's row is pooled over its sentences."""

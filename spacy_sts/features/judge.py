@@ -1,7 +1,7 @@
 """What the judge makes of two whole texts, and how alike they are as paragraphs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
@@ -96,11 +96,17 @@ def _row(difference: Difference, read: Sequence[Reading], weighed: Reading | Non
 
 @contextmanager
 def judge_features(
-    analyser: Analyser, judge: Judge, pairs: Sequence[AnalysisPair]
+    analyser: Analyser, judge: Judge, pairs: Iterable[AnalysisPair]
 ) -> Iterator[Callable[[], Floats]]:
     """Sets the judge reading, and yields the function that waits for the rows."""
-    differences = [Difference(analyser, *canonical(pair)) for pair in pairs]
-    questions = [[_question_of_whole(each), *each.all_questions] for each in differences]
+    differences: list[Difference] = []
+    questions: list[list[Question]] = []
+
+    def ask() -> Iterator[Question]:
+        for pair in pairs:
+            differences.append(difference := Difference(analyser, *canonical(pair)))
+            questions.append([_question_of_whole(difference), *difference.all_questions])
+            yield from questions[-1]
 
     def rows() -> Floats:
         answers = iter(finish())
@@ -112,5 +118,5 @@ def judge_features(
             ]
         ).round(9)
 
-    with judge.reading([each for own in questions for each in own]) as finish:
+    with judge.reading(ask()) as finish:
         yield rows

@@ -1,9 +1,8 @@
-"""Running the judge. One pair is one call, so no batch and no thread count can move a result."""
+"""What the judge makes of pairs of strings. No batch and no thread count can move a result."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -11,9 +10,10 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from spacy_sts.judge.passes import passes
 from spacy_sts.judge.pieces import SCORE_RANGE, WINDOW, Inputs, Pieces, Vocabulary, join
 from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
-from spacy_sts.support.runtime import OnnxModel, usable_threads
+from spacy_sts.support.runtime import OnnxModel
 
 GRAPH_FILE, VOCABULARY_FILE = JUDGE_FILES = "judge.onnx", "judge.npz"
 
@@ -126,13 +126,13 @@ class Judge:
         """How much of the ``WINDOW`` the text takes."""
         return len(self._vocabulary.split(text).ids)
 
-    def logits(self, pair: StringPair) -> list[Floats]:
-        """The network's output for each window of the pair."""
-        vocabulary = self._vocabulary
-        return [
-            self._model.run({"vectors": vocabulary.vectors(ids[None]), "marks": marks})[0]
-            for ids, marks in _windows(*map(vocabulary.split, pair))
-        ]
+    def windows(self, pair: StringPair) -> Iterator[Inputs]:
+        return _windows(*map(self._vocabulary.split, pair))
+
+    def logits(self, stack: Inputs) -> Floats:
+        """The network's output for each of some windows of one length."""
+        vectors = self._vocabulary.vectors(stack.ids)
+        return self._model.run({"vectors": vectors, "marks": stack.marks})
 
     def _reading(self, logits: Floats) -> Reading:
         low, high = SCORE_RANGE
@@ -146,40 +146,37 @@ class Judge:
             return finish()
 
     @contextmanager
-    def reading(self, questions: Sequence[Question]) -> Iterator[Callable[[], list[Reading]]]:
-        """Reads on the spare cores, until the caller joins in through the function yielded."""
-        pairs = [each for each in questions if not isinstance(each, Reading)]
-        with self._lock:
-            found = {pair: self._recent[pair][1] for pair in pairs if pair in self._recent}
-        waiting = [pair for pair in dict.fromkeys(pairs) if pair not in found]
+    def reading(self, questions: Iterable[Question]) -> Iterator[Callable[[], list[Reading]]]:
+        """Starts on each question as it comes, and yields a function that waits for the answers."""
+        asked: list[Question] = []
+        found: dict[StringPair, Reading] = {}
+        counts: dict[StringPair, int] = {}
 
-        def work() -> None:
-            for pair in _drained(waiting):
-                found[pair] = join_readings(list(map(self._reading, self.logits(pair))))
+        def unread() -> Iterator[tuple[tuple[StringPair, int], Inputs]]:
+            for pair in questions:
+                asked.append(pair)
+                if isinstance(pair, Reading) or pair in counts:
+                    continue
+                with self._lock:
+                    known = self._recent.get(pair)
+                if known:
+                    found[pair] = known[1]
+                    continue
+                for number, window in enumerate(self.windows(pair)):
+                    counts[pair] = number + 1
+                    yield (pair, number), window
+
+        def finish() -> list[Reading]:
+            logits = outputs()
+            for pair, count in counts.items():
+                found[pair] = join_readings([self._reading(logits[pair, n]) for n in range(count)])
                 size = min(_ENTRY_CHARACTERS + sum(map(len, pair)), _REMEMBERED_CHARACTERS)
                 with self._lock:
                     self._recent[pair] = size, found[pair]
+            return [each if isinstance(each, Reading) else found[each] for each in asked]
 
-        def finish() -> list[Reading]:
-            work()
-            for helper in helpers:
-                helper.result()
-            return [each if isinstance(each, Reading) else found[each] for each in questions]
-
-        spare = min(usable_threads() - 1, len(waiting))
-        with ThreadPoolExecutor(max(spare, 1)) as pool:
-            try:
-                helpers = [pool.submit(work) for _ in range(spare)]
-                yield finish
-            finally:
-                waiting.clear()
-
-
-def _drained(shared: list[StringPair]) -> Iterator[StringPair]:
-    """The items that no other thread has taken."""
-    with suppress(IndexError):
-        while True:
-            yield shared.pop()
+        with passes(self.logits, unread()) as outputs:
+            yield finish
 
 
 @cache

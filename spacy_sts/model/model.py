@@ -1,8 +1,9 @@
 """A model: features, a regressor, and the folder that holds them."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -84,12 +85,13 @@ def content_of(model: Model) -> Mapping[str, bytes]:
     return model._content
 
 
-def score_analyses(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:
+def score_analyses(model: Model, pairs: Iterable[AnalysisPair]) -> Floats:
     """The one scoring path: a single pair is a batch of one."""
-    if not pairs:
+    first, pairs, again = tee(pairs, 3)
+    if next(first, None) is None:
         return np.zeros(0)
-    rows = model._extractor.compute([canonical(pair) for pair in pairs])
-    return final_scores(model._ensemble.predict(rows), np.array(list(map(fixed_score, pairs))))
+    rows = model._extractor.compute(map(canonical, pairs))
+    return final_scores(model._ensemble.predict(rows), np.array(list(map(fixed_score, again))))
 
 
 def estimate_scores(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:

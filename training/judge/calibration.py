@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from spacy_sts.judge.network import Judge, evidence_of_same
+from spacy_sts.judge.passes import passes
 from spacy_sts.support.arrays import Floats
 from training.data import splits
 from training.judge import texts
@@ -33,7 +34,10 @@ def aside_pairs(data: Path) -> list[splits.Row]:
 def calibrate(judge: Judge, data: Path) -> Floats:
     """The weights of ``evidence_of_same``."""
     rows = aside_pairs(data)
-    evidence = [evidence_of_same(judge.logits((min(a, b), max(a, b)))[0]) for a, b, _ in rows]
+    windows = (next(judge.windows((min(a, b), max(a, b)))) for a, b, _ in rows)
+    with passes(judge.logits, enumerate(windows)) as outputs:
+        logits = outputs()
+    evidence = [evidence_of_same(logits[number]) for number in range(len(rows))]
     learner = LogisticRegression(fit_intercept=False, class_weight={0: _WEIGHT_OF_OTHERS})
     fitted = learner.fit(evidence, [row[2] for row in rows])
     return np.asarray(fitted.coef_[0].round(4))

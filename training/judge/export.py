@@ -1,9 +1,8 @@
-"""A network as an 8-bit ONNX graph for one pair, in ONNX Runtime's fused operators."""
+"""A network as an 8-bit ONNX graph for pairs of one length, in ONNX Runtime's fused operators."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from onnx import numpy_helper, parser
@@ -19,14 +18,15 @@ from training.judge.network import (
     Network,
     position_rows,
 )
+from training.judge.quantising import linear_inputs, quantised
 
-# Without VNNI, a processor adds two 8-bit products in 16 bits, which weights of 7 bits never fill.
-_LARGEST_WEIGHT = 63
 _SCALE = (3 * HEAD_WIDTH) ** -0.5
 
 _OPENING = f"""
 <ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]>
-judge (float[1, pieces, width] vectors, int64[pieces] marks) => (float[1, 8] logits) {{
+judge (float[pairs, pieces, width] vectors, int64[pairs, pieces] marks)
+=> (float[pairs, 8] logits) {{
+    unscaled = Constant<value_float = 1.0>()
     zero = Constant<value_ints = [0]>()
     one = Constant<value_ints = [1]>()
     two = Constant<value_ints = [2]>()
@@ -38,7 +38,7 @@ judge (float[1, pieces, width] vectors, int64[pieces] marks) => (float[1, 8] log
     in_heads = Constant<value_ints = [0, 0, -1, {HEAD_WIDTH}]>()
     flat = Constant<value_ints = [0, 0, -1]>()
     kept = Constant<value_ints = [0, 0]>()
-    length = Shape(marks)
+    length = Shape<start = 1>(marks)
     last = Sub(length, one)
     nearest = Sub(middle, last)
     beyond = Add(middle, length)
@@ -47,6 +47,12 @@ judge (float[1, pieces, width] vectors, int64[pieces] marks) => (float[1, 8] log
     reach = Slice(rows, nearest, furthest)
     reach_back = Slice(rows_back, nearest, furthest)
     in_0 = LayerNormalization<epsilon = {EPSILON}>(vectors, input_norm_weight, input_norm_bias)
+"""
+
+_LINEAR = """
+    @_even = Mul({source}, @_gains)
+    @_bytes = QuantizeLinear(@_even, unscaled, @_zero)
+    @ = com.microsoft.MatMulIntegerToFloat(@_bytes, @_weight, unscaled, @_steps, @_zero, "", @_bias)
 """
 
 # A product by distance, then the shift of ``network._by_piece``.
@@ -65,7 +71,7 @@ _POSITIONS = """
 
 # Sum, unlike Add, is not fused with the layer norm, whose fused kernel takes over twice as long.
 _LAYER = """
-    @_projected = com.microsoft.DynamicQuantizeMatMul({source}, {project})
+    {project}
     @_queries, @_keys, @_values = Split<axis = 2>(@_projected)
     {forth}
     {back}
@@ -73,13 +79,12 @@ _LAYER = """
     @_bias = Add(@_forth, @_turned)
     @_read = com.microsoft.MultiHeadAttention<num_heads = {heads}, scale = {scale}>(
         @_queries, @_keys, @_values, "", "", @_bias)
-    @_merged = com.microsoft.DynamicQuantizeMatMul(@_read, {merge})
+    {merge}
     @_first_sum = Sum(@_merged, {source})
     @_middle = LayerNormalization<epsilon = {epsilon}>(@_first_sum, {first_norm})
-    @_wide = com.microsoft.DynamicQuantizeMatMul(@_middle, {widen})
+    {widen}
     @_active = com.microsoft.Gelu(@_wide)
-    @_even = Mul(@_active, @_evening)
-    @_narrow = com.microsoft.DynamicQuantizeMatMul(@_even, {narrow})
+    {narrow}
     @_second_sum = Sum(@_narrow, @_middle)
     {target} = LayerNormalization<epsilon = {epsilon}>(@_second_sum, {second_norm})
 """
@@ -90,22 +95,25 @@ _MARKS = """
 """
 
 _HEADS = """
-    states = Squeeze({source}, zero)
-    first = Slice(states, zero, one)
-    in_a = Less(marks, second_mark)
+    opening = Slice({source}, zero, one, one)
+    first = Flatten(opening)
+    mark_row = Unsqueeze(marks, one)
+    in_a = Less(mark_row, second_mark)
     in_b = Not(in_a)
-    only_a = Compress<axis = 0>(states, in_a)
-    only_b = Compress<axis = 0>(states, in_b)
-    a = ReduceMean<axes = [0]>(only_a)
-    b = ReduceMean<axes = [0]>(only_b)
+    sides = Concat<axis = 1>(in_a, in_b)
+    counts = Cast<to = 1>(sides)
+    shares = LpNormalization<axis = 2, p = 1>(counts)
+    means = MatMul(shares, {source})
+    both = Flatten(means)
+    a, b = Split<axis = 1>(both)
     difference = Sub(a, b)
     distance = Abs(difference)
     product = Mul(a, b)
     summary = Concat<axis = 1>(first, a, b, distance, product)
-    hidden = com.microsoft.DynamicQuantizeMatMul(summary, {hidden})
+    {hidden}
     hidden_active = com.microsoft.Gelu(hidden)
     own = Gemm<transB = 1>(hidden_active, {output})
-    pooled = com.microsoft.DynamicQuantizeMatMul(first, {pooler})
+    {pooler}
     pooled_active = com.microsoft.Gelu(pooled)
     forth = Gemm<transB = 1>(pooled_active, {classifier})
     grades = Slice(own, zero, two, one)
@@ -115,60 +123,42 @@ _HEADS = """
 """
 
 
-def _whole_numbers(values: Tensor, axis: int, largest: int) -> tuple[Tensor, Tensor]:
-    steps = values.abs().amax(axis, keepdim=True).clamp(min=1e-8) / largest
-    return (values / steps).round().to(torch.int8), steps
-
-
 class _Weights(dict[str, Tensor]):
-    """Each method stores a module's tensors, and gives their names as a node's inputs."""
+    """Each method stores a module's tensors, and gives the text of the nodes that read them."""
+
+    def __init__(self, inputs: Mapping[nn.Module, Tensor]) -> None:
+        self._inputs = inputs
 
     def floats(self, name: str, module: nn.LayerNorm | nn.Linear) -> str:
         self[f"{name}_weight"], self[f"{name}_bias"] = module.weight, module.bias
         return f"{name}_weight, {name}_bias"
 
-    def quantised(self, name: str, module: nn.Linear, evening: Tensor | float = 1.0) -> str:
-        weight, steps = _whole_numbers((module.weight / evening).T, 0, _LARGEST_WEIGHT)
-        self |= {f"{name}_weight": weight, f"{name}_steps": steps[0], f"{name}_bias": module.bias}
-        return f'{name}_weight, {name}_steps, "", {name}_bias'
+    def linear(self, name: str, module: nn.Linear, source: str) -> str:
+        parts = quantised(module, self._inputs[module])._asdict() | {"bias": module.bias}
+        self |= {f"{name}_{part}": values for part, values in parts.items()}
+        return _LINEAR.format(source=source).replace("@", name)
 
     def positions(self, name: str, table: Tensor, source: str, reach: str) -> str:
-        self[f"{name}_table"], self[f"{name}_steps"] = _whole_numbers(table * _SCALE, 2, 127)
+        steps = self[f"{name}_steps"] = _SCALE * table.abs().amax(2, keepdim=True) / 127
+        self[f"{name}_table"] = (_SCALE * table / steps).round().to(torch.int8)
         return _POSITIONS.format(source=source, reach=reach).replace("@", name)
 
 
 @torch.no_grad()
-def largest_activations(network: Network, batches: Sequence[tuple[Tensor, ...]]) -> list[Tensor]:
-    """Of each wide unit of each layer, on some pairs."""
-    seen: dict[nn.Module, list[Tensor]] = {}
-
-    def record(module: nn.Module, inputs: tuple[Tensor]) -> None:
-        seen.setdefault(module, []).append(inputs[0].abs().amax((0, 1)))
-
-    layers = [layer for layer in network.layers if isinstance(layer, Layer)]
-    hooks = [layer.narrow.register_forward_pre_hook(record) for layer in layers]
-    for batch in batches:
-        network(*batch)
-    for hook in hooks:
-        hook.remove()
-    return [torch.stack(found).amax(0) for found in seen.values()]
-
-
-@torch.no_grad()
-def to_onnx(network: Network, activations: list[Tensor]) -> bytes:
+def to_onnx(network: Network, sample: Iterable[tuple[Tensor, Tensor, Tensor]]) -> bytes:
+    """``sample`` holds batches of inputs, which set the ranges of the whole numbers."""
     rows = position_rows(torch.arange(-LONGEST, LONGEST + 1))
     first, used = int(rows[0]), network.positions[rows[0] : rows[-1] + 1]
-    weights = _Weights(rows=rows - first, rows_back=rows.flip(0) - first, mark_table=network.marks)
+    weights = _Weights(linear_inputs(network, sample))
+    weights.update(rows=rows - first, rows_back=rows.flip(0) - first, mark_table=network.marks)
     weights.floats("input_norm", network.input_norm)
     text, source = _OPENING, "in_0"
-    for number, (layer, largest) in enumerate(zip(network.layers, activations, strict=True)):
+    for number, layer in enumerate(network.layers):
         assert isinstance(layer, Layer)
         if number == FROZEN_LAYERS:
             text, source = text + _MARKS.format(source=source), "marked"
         name, target = f"layer_{number}", f"in_{number + 1}"
         queries, keys = layer.position_vectors(used)
-        # A few wide units are far larger than the rest, and would take the whole 8-bit range.
-        evening = weights[f"{name}_evening"] = (largest / largest.median()).clamp(min=1) ** -0.6
         text += _LAYER.format(
             source=source,
             target=target,
@@ -177,24 +167,24 @@ def to_onnx(network: Network, activations: list[Tensor]) -> bytes:
             epsilon=EPSILON,
             forth=weights.positions(f"{name}_forth", keys, f"{name}_queries", "reach_back"),
             back=weights.positions(f"{name}_back", queries, f"{name}_keys", "reach"),
-            project=weights.quantised(f"{name}_project", layer.project),
-            merge=weights.quantised(f"{name}_merge", layer.merge),
-            widen=weights.quantised(f"{name}_widen", layer.widen),
-            narrow=weights.quantised(f"{name}_narrow", layer.narrow, evening),
+            project=weights.linear(f"{name}_projected", layer.project, source),
+            merge=weights.linear(f"{name}_merged", layer.merge, f"{name}_read"),
+            widen=weights.linear(f"{name}_wide", layer.widen, f"{name}_middle"),
+            narrow=weights.linear(f"{name}_narrow", layer.narrow, f"{name}_active"),
             first_norm=weights.floats(f"{name}_first_norm", layer.first_norm),
             second_norm=weights.floats(f"{name}_second_norm", layer.second_norm),
         ).replace("@", name)
         source = target
     text += _HEADS.format(
         source=source,
-        hidden=weights.quantised("hidden", network.hidden),
-        pooler=weights.quantised("pooler", network.pooler),
+        hidden=weights.linear("hidden", network.hidden, "summary"),
+        pooler=weights.linear("pooled", network.pooler, "first"),
         output=weights.floats("output", network.output),
         classifier=weights.floats("classifier", network.classifier),
     )
     model = parser.parse_model(text)
     for name, values in weights.items():
-        array: NDArray[Any] = np.ascontiguousarray(values.detach().numpy())
+        array: NDArray[Any] = values.detach().contiguous().numpy()
         model.graph.initializer.append(numpy_helper.from_array(array, name))
     content: bytes = model.SerializeToString()
     return content
