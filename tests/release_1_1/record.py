@@ -46,7 +46,8 @@ def tiny_judge():
         centre=np.zeros(WIDTH, np.float32),
         calibration=np.array([1.0, 0, 0, -2]),
     )
-    graph = to_onnx(network, [torch.ones(4 * WIDTH)] * 4)
+    marks = torch.randint(10, (64, 40))
+    graph = to_onnx(network, [(torch.randn(64, 40, WIDTH), marks, marks >= 0)])
     return {"judge.onnx": graph, "judge.npz": arrays.getvalue()}
 
 

@@ -1,6 +1,7 @@
 """Train the judge, and write its graph and vocabulary. An interrupted run goes on."""
 
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -8,16 +9,18 @@ import torch
 from spacy_sts.judge.network import GRAPH_FILE, JUDGE_FILES, VOCABULARY_FILE, Judge
 from spacy_sts.judge.pieces import Vocabulary
 from spacy_sts.support.arrays import LEARNED, read_arrays
-from training.data import splits
 from training.judge.calibration import calibrate
-from training.judge.examples import Example
-from training.judge.export import largest_activations, to_onnx
+from training.judge.export import to_onnx
 from training.judge.fitting import Trainer, batches
 from training.judge.network import STUDENT, pretrained
-from training.judge.rounds import ROUNDS, round_examples
+from training.judge.rounds import ALL_ROUNDS, ROUNDS, round_examples
 from training.judge.vocabulary import compact_vocabulary
-from training.judge.written import rated_rows
 from training.options import parse_options
+
+_SAMPLE = 900
+"""The pairs that set the ranges of the graph's whole numbers."""
+_LAST_SHARE = 0.5
+"""Of the last round's change to the weights. All of it costs 0.007 on dev, and half costs none."""
 
 
 def train(data: Path, work: Path, until: int) -> None:
@@ -29,12 +32,16 @@ def train(data: Path, work: Path, until: int) -> None:
         np.savez(path, allow_pickle=False, **compact_vocabulary(STUDENT, vectors.numpy()))
     vocabulary = Vocabulary(read_arrays(path.read_bytes()))
     trainer = Trainer(network, vocabulary, work / "judge.pt")
+    earlier = work / "judge-before-last-round.pt"
     while trainer.round < until:
         trainer.run_round(round_examples(data, work, trainer.round), ROUNDS)
-    rows = splits.training_rows(data)[::100] + rated_rows(data)[::100]
-    sample = batches([Example("sample", a, b) for a, b, _ in rows], vocabulary)
-    activations = largest_activations(network, [batch.inputs(vocabulary) for batch in sample])
-    (work / GRAPH_FILE).write_bytes(to_onnx(network, activations))
+        if trainer.round == ALL_ROUNDS - 1:
+            torch.save(network.state_dict(), earlier)
+    if until == ALL_ROUNDS:
+        before, after = torch.load(earlier), network.state_dict()
+        network.load_state_dict({key: before[key].lerp(after[key], _LAST_SHARE) for key in before})
+    sample = batches(Random(0).sample(round_examples(data, work, until - 1), _SAMPLE), vocabulary)
+    (work / GRAPH_FILE).write_bytes(to_onnx(network, (each.inputs(vocabulary) for each in sample)))
 
 
 def ship(data: Path, work: Path) -> None:
@@ -46,7 +53,7 @@ def ship(data: Path, work: Path) -> None:
 
 
 def main() -> None:
-    stops = [str(number) for number in range(ROUNDS + 1, 0, -1)]
+    stops = [str(number) for number in range(ALL_ROUNDS, 0, -1)]
     options = parse_options(__doc__, choices={"--until-round": stops})
     train(options.data, options.work, int(options.until_round))
     ship(options.data, options.work)

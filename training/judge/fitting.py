@@ -19,7 +19,7 @@ _PAIRS, _PIECES = 28, 1300
 _LEARNING_RATES = {"layers": 7e-5, "pooler": 7e-5, "classifier": 7e-5, "marks": 3e-3}
 _NEW_HEAD_RATE = 6e-4
 _WARM_UP = 0.04
-_CLOSING_RATE, _CLOSING_WARM_UP = 0.35, 0.08
+_LATER_RATES, _LATER_WARM_UP = (0.35, 0.65), 0.08
 _STEPS_A_CHECKPOINT = 100
 
 
@@ -70,15 +70,16 @@ def loss(logits: Tensor, targets: Tensor) -> Tensor:
         entails = _cross_entropy(entailment - contradiction.logaddexp(neutral), known[:, 0])
         contradicts = _cross_entropy(contradiction - neutral, known[:, 1])
         total = total + share * (entails + 0.5 * (1 - known[:, 0].nan_to_num()) * contradicts)
-    return total.sum() / _PAIRS
+    return torch.sum(total) / _PAIRS
 
 
 def _share_of_rate(number: int, done: float, main_rounds: int) -> float:
-    """One rise and fall over the main rounds, and a lower one over the closing round."""
+    """One rise and fall over the main rounds, and a lower one over each later round."""
     if number < main_rounds:
         overall = (number + done) / main_rounds
         return min(overall / _WARM_UP, (1 - overall) / (1 - _WARM_UP))
-    return _CLOSING_RATE * min(done / _CLOSING_WARM_UP, (1 - done) / (1 - _CLOSING_WARM_UP))
+    peak = _LATER_RATES[number - main_rounds]
+    return peak * min(done / _LATER_WARM_UP, (1 - done) / (1 - _LATER_WARM_UP))
 
 
 class Trainer:

@@ -18,7 +18,7 @@ from spacy_sts.support.runtime import OnnxModel
 from training.data import splits
 from training.data.teachers import LARGE_PAIR_TEACHER, SENTENCE_TEACHERS, Teacher
 from training.judge import texts
-from training.judge.export import largest_activations, to_onnx
+from training.judge.export import to_onnx
 from training.judge.near_copies import Pair, near_copies, neighbours
 from training.judge.network import pretrained
 from training.judge.vocabulary import hub_pieces
@@ -40,12 +40,12 @@ class EntailmentTeacher:
         network, vectors = pretrained(name)
         self._split, self._vectors = Splitter(*hub_pieces(name)), vectors.numpy()
         inputs = [map(torch.from_numpy, self._inputs(*pair).values()) for pair in sample]
-        batches = [(rows, marks[None], marks[None] >= 0) for rows, marks in inputs]
-        self._model = OnnxModel(to_onnx(network, largest_activations(network, batches)))
+        batches = [(rows, marks, marks >= 0) for rows, marks in inputs]
+        self._model = OnnxModel(to_onnx(network, batches))
 
     def _inputs(self, a: str, b: str) -> dict[str, Any]:
         ids, marks = join(self._split(a), self._split(b))
-        return {"vectors": self._vectors[ids[None, :WINDOW]], "marks": marks[:WINDOW]}
+        return {"vectors": self._vectors[ids[None, :WINDOW]], "marks": marks[None, :WINDOW]}
 
     def chances(self, a: str, b: str) -> list[float]:
         logits = torch.from_numpy(self._model.run(self._inputs(a, b))[0, 2:5])
@@ -59,7 +59,7 @@ class EntailmentTeacher:
 
 @cache
 def _entailment_teacher(data: Path) -> EntailmentTeacher:
-    return EntailmentTeacher([row[:2] for row in splits.training_rows(data)[::300]])
+    return EntailmentTeacher([row[:2] for row in splits.training_rows(data)[::50]])
 
 
 def _near_copies(data: Path, work: Path) -> list[Any]:

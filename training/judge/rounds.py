@@ -33,10 +33,12 @@ from training.judge.noise import noisy
 from training.judge.written import claim_examples, rated_rows, triple_examples, written_rows
 
 ROUNDS = 3
-"""The main ones. A short closing round follows them."""
+"""The main ones. One of short texts follows them, and then one of graded pairs."""
+ALL_ROUNDS = ROUNDS + 2
 
 _Item = TypeVar("_Item")
 _NOISY_SHARE = 0.13
+_REPEATED_SHARE = 0.7
 _PER_KIND = 90
 """Of each kind of contrast, this many that change the meaning and as many that keep it."""
 
@@ -63,7 +65,7 @@ def _graded(kind: str, a: str, b: str, score: float, weight: float = 1.0) -> Exa
 def _scored(data: Path, work: Path, number: int) -> Iterator[Example]:
     taught = {
         (a, b): (_inference(forth), _inference(back))
-        for a, b, forth, back in (labelled(data, work, "scored") if number else ())
+        for a, b, forth, back in (labelled(data, work, "scored") if 0 < number <= ROUNDS else ())
     }
     rows = splits.training_rows(data)
     # The longest pairs cost most, and are in one round of two.
@@ -83,9 +85,13 @@ def _teacher_is_blind(a: str, b: str) -> bool:
     return not changed or not changed.isdisjoint(STOP_WORDS - {"a", "an", "the", "that"})
 
 
-def _model_scored(data: Path, work: Path) -> Iterator[Example]:
-    for a, b, score in labelled(data, work, "neighbours") + rated_rows(data):
-        yield _graded("model_scored", a, b, score, 0.8)._replace(same=0 if score < 3.4 else nan)
+def _model_graded(a: str, b: str, score: float | None) -> Example:
+    example = _graded("model_scored", a, b, score or 0, 0.8)
+    return example._replace(same=0 if example.score < 3.4 else nan)
+
+
+def _model_scored(data: Path, work: Path) -> list[Example]:
+    return [_model_graded(*row) for row in labelled(data, work, "neighbours") + rated_rows(data)]
 
 
 def _near_copies(data: Path, work: Path) -> Iterator[Example]:
@@ -127,7 +133,7 @@ def _written(data: Path, number: int, rng: Random) -> Iterator[Example]:
     if number:
         for row in written_rows(data, "graded"):
             yield _graded("graded", row["a"], row["b"], float(row["score"]), 0.8)
-    for a, b, score in probe_rows(data)[number::ROUNDS]:
+    for a, b, score in probe_rows(data)[number % ROUNDS :: ROUNDS]:
         yield related("probe", a, b, "s" if (score or 0) > 4 else "c")
     claims = written_rows(data, "claims")
     for row in claims if number else _turn(claims, 200, number):
@@ -163,15 +169,20 @@ def _unrelated(pool: Sequence[tuple[str, str]], count: int, rng: Random) -> Iter
             yield _graded("unrelated", a, b, 0.1, 0.7)
 
 
-def _closing_round(data: Path, rng: Random) -> list[Example]:
-    """Nearly all short pairs so far were related, and the judge would take any two for such."""
+def _short_unrelated(data: Path, rng: Random) -> list[Example]:
+    """Nearly all other short pairs are related, and the judge would take any two for such."""
     triples = written_rows(data, "triples")
     pool = [(row["kind"], row[name]) for row in triples for name in ("text", "paraphrase", "foil")]
     sentences = texts.sources(data)["examples"]
     pool += [(word, word) for text in sentences[:500] for word in text.split()[-1:]]
-    made = []
+    made: list[Example] = []
     for words, count in ((2, 1500), (4, 1500), (8, 600)):
         made += _unrelated([each for each in pool if len(each[1].split()) <= words], count, rng)
+    return made
+
+
+def _short_round(data: Path, rng: Random) -> list[Example]:
+    triples, made = written_rows(data, "triples"), _short_unrelated(data, rng)
     short = [row for row in triples if len(row["text"].split()) <= 3]
     made += [each for row in short + rng.sample(triples, 900) for each in triple_examples(row, rng)]
     claims = rng.sample(written_rows(data, "claims"), 60)
@@ -179,13 +190,29 @@ def _closing_round(data: Path, rng: Random) -> list[Example]:
     return made + rng.sample(list(_public(data, ROUNDS)), 350)
 
 
+def _graded_round(data: Path, number: int, rng: Random) -> list[Example]:
+    """Pairs whose shared words say little of their score, and enough of all else to keep it."""
+    nlp = spacy.load(PARSER)
+    made = [*_written(data, number, rng), *_contrasts(data, nlp, number, rng)]
+    made += _claims(data, nlp, made, number, rng)
+    made += [*_public(data, number), *_short_unrelated(data, rng)]
+    made += [_model_graded(*row) for row in rated_rows(data)]
+    wide = [
+        _graded("graded", row["a"], row["b"], float(row["score"]), 0.8)
+        for row in written_rows(data, "graded_wide")
+    ]
+    return rng.sample(made, round(_REPEATED_SHARE * len(made))) + 2 * wide
+
+
 def round_examples(data: Path, work: Path, number: int) -> list[Example]:
     rng, scored = Random(number), list(_scored(data, work, number))
     if number < ROUNDS:
         made = _main_round(data, work, number, rng)
-    else:
-        made = _closing_round(data, rng)
+    elif number == ROUNDS:
+        made = _short_round(data, rng)
         scored = rng.sample([each for each in scored if len(each.a + each.b) < 170], 3000)
+    else:
+        made = _graded_round(data, number, rng)
     banned = texts.held_out(data)
     made = [e for e in made if banned.isdisjoint(map(splits.text_key, (e.a, e.b)))]
     examples = scored + made
