@@ -13,6 +13,8 @@ def child_processes_without_torch(tmp_path_factory):
     (folder / "torch.py").write_text("raise ModuleNotFoundError('hidden from this process')")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        # Where the installer left no bytecode, each child would compile spaCy anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

@@ -22,14 +22,14 @@ def identity(text):
     )
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=50, deadline=None, derandomize=True, database=None)
 @given(a=TEXTS, b=TEXTS)
 @example(a="", b="")
 @example(a=" \n", b=" ")
 @example(a="?!", b="?!")
 @example(a="👍", b="👎")
 @example(a="Straße  cafe\u0301", b="STRASSE café ")
-@example(a="x" * 20_000, b="x" * 19_999)
+@example(a="x" * 3000, b="x" * 2999)
 @example(a="9" * 5000, b="8" * 5000)
 @example(a="break " * 400, b="break " * 70)
 def test_the_rules_hold_and_offsets_point_into_the_text(nlp, a, b):

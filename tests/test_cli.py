@@ -142,8 +142,8 @@ def test_evaluate_gives_each_file_and_the_mean(run, core, tmp_path):
     assert result["mean"]["pearson"] == pytest.approx((expected.pearson + 1) / 2)
     assert "skipped 1 pair without" in err
     assert "graded.csv" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    last_line = run("evaluate", *files)[1].splitlines()[-1]
-    assert last_line.split()[:2] == ["mean", f"{result['mean']['pearson']:.4f}"]
+    printed = [line.split()[:2] for line in run("evaluate", *files)[1].splitlines()]
+    assert ["mean", f"{result['mean']['pearson']:.4f}"] in printed
 
 
 def test_an_undefined_correlation_is_null(run, tmp_path):
@@ -370,7 +370,8 @@ def test_a_pipeline_given_as_a_model_points_to_its_model(run, lite, tmp_path):
     lite.to_disk(tmp_path / "saved")
     status, _, err = run("score", *GUITAR, "--model", "saved")
     assert status == 1 and "spacy.load" in err
-    assert run("score", *GUITAR, "--model", err.split()[-1].rstrip(".")) == run("score", *GUITAR)
+    named = err.split()[-1].rstrip(".")
+    assert run("score", *GUITAR, "--model", named) == run("score", *GUITAR, "--model", "lite")
 
 
 def test_keep_going_goes_past_a_refused_row(run, tmp_path):

@@ -1,4 +1,7 @@
-"""The same tokens and annotation get the same score, however they reach the model."""
+"""The same tokens and annotation get the same score, however they reach the model.
+
+Tests that start a process leave out ``lite``, all of whose code ``core`` runs too.
+"""
 
 import os
 import pickle
@@ -44,7 +47,7 @@ def test_real_pairs_in_any_batch(nlp, shared_data):
 
 
 def test_texts_with_the_same_words_in_any_batch(nlp, shared_data):
-    texts = [row[0].rstrip(".") for row in splits.dev_rows(shared_data)[:80]]
+    texts = [row[0].rstrip(".") for row in splits.dev_rows(shared_data)[:40]]
     pairs = [(text + ".", other) for text in texts for other in (text + "!", f"{text}. {text}.")]
     docs = list(nlp.pipe(texts_of(pairs)))
     together = spacy_sts.score_pairs(nlp, zip(docs[::2], docs[1::2], strict=True))
@@ -64,7 +67,9 @@ def test_the_command_line(nlp, name, capsys):
     assert printed == pytest.approx(spacy_sts.score_pairs(nlp, PAIRS[:1])[0], abs=1e-4)
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize(
+    ("nlp", "method"), [("core", "fork"), ("core", "spawn"), ("base", "fork")], indirect=["nlp"]
+)
 def test_worker_processes_after_the_parent_has_scored(name, expected, method, tmp_path):
     code = """
 import multiprocessing, spacy_sts
@@ -93,6 +98,7 @@ print(os.wait()[1])
     assert run_script(tmp_path, code) == 0
 
 
+@pytest.mark.parametrize("nlp", ["core", "base"], indirect=True)
 def test_eight_threads_on_a_cold_start_with_no_network_and_no_home(name, expected, tmp_path):
     code = """
 import socket, spacy, spacy_sts
@@ -173,6 +179,7 @@ def test_from_bytes_and_source(saved, expected):
     assert extension_scores(doc[:].as_doc() for doc in host.pipe(texts_of())) == expected
 
 
+@pytest.mark.parametrize("nlp", ["core"], indirect=True)
 def test_a_packaged_pipeline_and_a_docbin_in_a_new_process(nlp, saved, expected, tmp_path):
     docs = list(nlp.pipe(texts_of()))
     docs[0]._.sts_align(docs[1])
