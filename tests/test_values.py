@@ -134,6 +134,16 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
         ("It is 5 miles", "It is 5", []),
         ("At 9:30", "At 21:30", []),
         ("It runs hourly", "It runs 60 minutes", []),
+        ("It runs hourly", "It runs every 60 minutes", [("hourly", "every 60 minutes")]),
+        ("Check it annually", "Check it once a year", [("annually", "once a year")]),
+        ("Order #48213", "Order number 48213", [("#48213", "number 48213")]),
+        ("In 3-5 days", "In three to five days", [("3-5 days", "three to five days")]),
+        ("At 1920x1080", "At 1920 by 1080", [("1920x1080", "1920 by 1080")]),
+        ("At 1920x1080", "At 1920 by 1200", []),
+        ("It is 120/80", "It is 120 to 80", []),
+        ("Within ±0.3 mm", "Within +/- 0.3 mm", [("±0.3 mm", "+/- 0.3 mm")]),
+        ("Dial ext. 26", "Dial x26", [("ext. 26", "x26")]),
+        ("Leave by noon", "Leave by 12:00", [("noon", "12:00")]),
     ],
 )  # fmt: skip
 def test_equal_values(lite, analyser, first, second, expected):

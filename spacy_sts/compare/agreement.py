@@ -16,6 +16,7 @@ _YEARS_AROUND = 5
 _LONGEST_DIALLING_PREFIX = 4
 _PADDING = re.compile(r"(?<=[a-z])0+(?=\d+$)")
 _UNITLESS = ("", "rank")
+_NOON = Clock(DAY // 2)
 
 
 class Agreement(IntEnum):
@@ -97,7 +98,7 @@ def _quantities(a: Quantity, b: Quantity, of_a: Value, of_b: Value) -> Agreement
             return CLOSE if within else DIFFERENT
         # A unit may be left unsaid, and "half" is "50%".
         best, sizes = CLOSE, [*sizes, (a.amount, b.amount)]
-    elif first in MONEY and len({a.unit.variety, b.unit.variety} - {""}) > 1:
+    elif len({a.unit.variety, b.unit.variety} - {""}) > 1:
         return DIFFERENT
     for x, y in sizes:
         if _same(x, y) or (a.unit.zero != b.unit.zero and abs(x - y) < 1e-9):
@@ -251,5 +252,6 @@ def agreement(a: Value, b: Value) -> Agreement:
     if best is EQUAL and a.kind == b.kind == "clock":
         # "9:30" may be "21:30", but is not surely so.
         halves = {sum([isinstance(each, Clock) for each in value.readings]) for value in (a, b)}
-        return EQUAL if len(halves) == 1 else CLOSE
+        at_noon = a.readings[0] == b.readings[0] == _NOON
+        return EQUAL if len(halves) == 1 or at_noon else CLOSE
     return best

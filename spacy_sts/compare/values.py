@@ -11,6 +11,7 @@ from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure import Structure, Value
 from spacy_sts.text.structure.terms import Terms
 from spacy_sts.text.structure.values.codes import squashed
+from spacy_sts.text.structure.values.expressions import EVERY, NUMBER_SIGN
 from spacy_sts.text.structure.values.forms import Clock, Code, Date, Quantity
 
 _MOST_PAIRS_TRIED = 100
@@ -90,6 +91,34 @@ def agreeing_words(a: Structure, b: Structure) -> Iterator[tuple[int, int]]:
         yield from (pair for pair in words if min(pair) >= 0)
 
 
+def _runs(text: Structure) -> dict[Range, tuple[list[Value], list[str]]]:
+    """Each expression's values, and the senses of their leads. A number sign says nothing."""
+    runs: dict[Range, tuple[list[Value], list[str]]] = {}
+    for value in text.values:
+        if value.expression:
+            values, leads = runs.setdefault(value.expression, ([], []))
+            values.append(value)
+            is_rate = value.kind == "duration" and _is_rate(value, text.terms)
+            leads.append(EVERY if is_rate else value.lead.removeprefix(NUMBER_SIGN))
+    return runs
+
+
+def _equal_expressions(
+    a: Structure, b: Structure, alike: Sequence[tuple[Value, Value]]
+) -> list[tuple[Range, Range]]:
+    """The terms of equal values that have leads of one sense, as "3-5" and "three to five" do."""
+    places = [(x.expression, y.expression) for x, y in alike if x.lead or y.lead]
+    if not places:
+        return []
+    ours, theirs = _runs(a), _runs(b)
+    return [
+        (x, y)
+        for x, y in dict.fromkeys(places)
+        if x and y and ours[x][1] == theirs[y][1]
+        if all(agreement(*pair) is EQUAL for pair in zip(ours[x][0], theirs[y][0], strict=True))
+    ]
+
+
 def equal_values(a: Passage, b: Passage) -> list[tuple[Range, Range]]:
     """The tokens of each passage that surely write one value, sign and unit included.
 
@@ -98,10 +127,15 @@ def equal_values(a: Passage, b: Passage) -> list[tuple[Range, Range]]:
     first, second = a.structure, b.structure
     if not (first.values and second.values):
         return []
-    pairs = [
-        (x[:2], y[:2])
+    alike = [
+        (x, y)
         for x, y, level in agreeing(first.values, second.values)
-        if level is EQUAL and x.whole and y.whole and (x.kind == "name") == (y.kind == "name")
+        if level is EQUAL and (x.kind == "name") == (y.kind == "name")
+    ]
+    pairs = _equal_expressions(first, second, alike) + [
+        (x[:2], y[:2])
+        for x, y in alike
+        if x.whole and y.whole
         if not (_is_rate(x, first.terms) or _is_rate(y, second.terms) or (x.loose and y.loose))
     ]
     for order, (own, other) in ((1, (first, second)), (-1, (second, first))):

@@ -6,13 +6,14 @@ one, and would read the "in", "at" and "may" of running text as values too.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from spacy_sts.text.structure.terms import Terms
 from spacy_sts.text.structure.values.clocks import NAMED_HOURS, read_clock
 from spacy_sts.text.structure.values.codes import read_code, read_operator, read_phone, read_version
 from spacy_sts.text.structure.values.dates import read_date
+from spacy_sts.text.structure.values.expressions import expressions
 from spacy_sts.text.structure.values.forms import Date, Quantity, Reading, Value
 from spacy_sts.text.structure.values.line import Line
 from spacy_sts.text.structure.values.numerals import (
@@ -34,7 +35,7 @@ from spacy_sts.text.structure.values.word_lists import (
 
 _STARTERS = frozenset(
     {*NUMBER_WORDS, *QUANTITY_WORDS, *LOOSE_QUANTITY_WORDS, *DECADES, *NAMED_HOURS}
-) | {"quarter", "fy", "point", *(f"{word}fold" for word in CARDINALS)}
+) | {"quarter", "fy", "point", "ext", "extension", *(f"{word}fold" for word in CARDINALS)}
 _ARTICLES = frozenset({"a", "an", "every", "per"})
 _AFTER_ARTICLES = frozenset({*UNITS, *DENOMINATORS, "square", "cubic"})
 _SIGNS = re.compile(rf"[\d!=<>≠≤≥+*×÷&|#/{VULGAR_FRACTIONS}]|^[-(]$|^[a-z]+-")
@@ -113,7 +114,7 @@ def _shared(own: Value, other: Value) -> tuple[Reading, ...]:
             found.append(shared.times(theirs.scale) if fits else shared)
         elif theirs.unit.dimension in MONEY:
             found.append(shared)
-        elif 1000 < theirs.amount < 2100 and theirs.amount % 100 < first.amount < 100:
+        elif 100 < theirs.amount < 2100 and theirs.amount % 100 < first.amount < 100:
             found.append(Quantity(theirs.amount // 100 * 100 + first.amount))
     return tuple([reading for reading in found if reading not in own.readings])
 
@@ -139,6 +140,20 @@ def _complete_ranges(line: Line, values: list[Value]) -> None:
             values[j] = high._replace(readings=second, edge=edge)
 
 
+def _in_terms(line: Line, values: list[Value], offsets: list[int]) -> Iterator[Value]:
+    def place(first: int, last: int) -> tuple[int, int, bool]:
+        start, end = bisect_right(offsets, first) - 1, bisect_right(offsets, last - 1)
+        whole = first == offsets[start] and not line.text[last : offsets[end]].strip(" .")
+        return start, end, whole
+
+    for first, last, run in expressions(line, values):
+        outer = place(first, last)
+        expression = outer[:2] if outer[2] else None
+        for value in run:
+            start, end, whole = place(value.start, value.end)
+            yield value._replace(start=start, end=end, whole=whole, expression=expression)
+
+
 def read_values(terms: Terms, *, english: bool) -> tuple[Value, ...]:
     """Outside English, only those written with digits."""
     starts = _starts(terms, english=english)
@@ -159,11 +174,4 @@ def read_values(terms: Terms, *, english: bool) -> tuple[Value, ...]:
                 values.append(value)
                 line.floor = position
     _complete_ranges(line, values)
-    placed = []
-    for value in values:
-        start, end = bisect_right(offsets, value.start) - 1, bisect_right(offsets, value.end - 1)
-        whole = value.start == offsets[start] and not line.text[value.end : offsets[end]].strip(
-            " ."
-        )
-        placed.append(value._replace(start=start, end=end, whole=whole))
-    return tuple(placed)
+    return tuple(_in_terms(line, values, offsets))

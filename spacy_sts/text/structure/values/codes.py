@@ -22,7 +22,7 @@ _PHONE = re.compile(
     r"|0\d{1,4}(?:[ -]\d{2,8}){1,4}|\d+(?:-\d+){2,}|\d{3}([ .])\d{3}\1\d{4}|\d{4}(?: \d{4}){3}"
     rf"|\d{{3}}-\d\d(?!00)\d\d|\d{{13,}}|0\d{{8,}})(?![.,:]?\d){END}"
 )
-_FEWEST_PHONE_DIGITS = 7
+_FEWEST_PHONE_DIGITS = 6
 _REACH = 40
 _REQUIREMENT = re.compile(r"([a-z]+)[<>=~!]=$")
 _VERSION = re.compile(
@@ -35,6 +35,7 @@ _CHUNK = re.compile(r"[a-z0-9]+(?:(?:[-_]|(?<=\d)[./](?=\d)|/(?=\d{3}))[a-z0-9]+
 _WORDY_END = re.compile(r"(?:[-_][a-z]{4,})+$")
 _MEASURE = re.compile(r"\d+(?:(?:[a-z]{0,2}x|h|hr|m|min|ft|lb|d|e)\d+)*[a-z]*|\d+(?:[ck]?m|ft)[23]")
 _LABEL = re.compile(rf"(\d+)(?:-?([a-z])|((?:\([a-z0-9]{{1,3}}\))+)){END}")
+_EXTENSION = re.compile(rf"ext(?:ension|\.)? ?(\d{{1,5}})(?![-.,/:]?\d){END}")
 _MARKED = re.compile(
     r"(?:(?:utc|gmt)[-+]\d\d?(?::\d\d)?|[a-z]\+\+|[a-g]#|(?:ab|a{1,3}|b{1,3}|[cdo])[-+])(?![\w+#-])"
 )
@@ -110,6 +111,8 @@ def read_code(line: Line, start: int) -> Value | None:
         return Value(start, match.end(), (Code("name", match[0]),))
     if (match := _LABEL.match(text, start)) and _is_label(line, start):
         return Value(start, match.end(), (Code("label", squashed(match[0])),))
+    if match := _EXTENSION.match(text, start):
+        return Value(start, match.end(), (Code("name", f"x{match[1]}"), Quantity(float(match[1]))))
     if match := _IBAN.match(text, start):
         return Value(start, match.end(), (Code("digits", squashed(match[0])),))
     if not (match := _CHUNK.match(text, start)) or (text[start] == "x" and 0 < start == line.floor):

@@ -76,6 +76,10 @@ class Value(NamedTuple):
     """-1 for the first of two, as in "4-6" or "3:1", and 1 for the second."""
     whole: bool = True
     """Whether its terms hold nothing else."""
+    lead: str = ""
+    """The sense of what introduces it or joins it to the last, such as "number" or "to"."""
+    expression: tuple[int, int] | None = None
+    """The terms of it, its lead and the values joined to it, if they hold nothing else."""
 
     @property
     def kind(self) -> str:

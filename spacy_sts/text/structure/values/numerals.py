@@ -39,6 +39,7 @@ _DIGITS = re.compile(
     r"|[1-9]\d{0,2}(?:,\d{3}(?!\d))+(?:\.\d+)?|[1-9]\d{0,2}(?:\.\d{3}(?!\d))+(?:,\d+)?(?![.]?\d)"
     r"|\d+,\d+(?![,.]?\d)|\d*\.\d+|\d+"
 )
+_HEXADECIMAL = re.compile(rf"0x[0-9a-f]{{1,11}}{END}")
 _SHORT_LIST = re.compile(r"\d\d?,\d\d?,? (?:and|or) \d+(?![.,]\d)")
 _DECIMAL_COMMA = re.compile(r"[\d .']+,(?:\d\d?|\d{4,})|0,\d+|\d+[ .'][\d .']+,\d+")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -81,6 +82,8 @@ def _is_fraction(above: int, below: int) -> bool:
 
 
 def in_digits(line: Line, start: int) -> Numeral | None:
+    if match := _HEXADECIMAL.match(line.lower, start):
+        return Numeral(match.end(), (Quantity(int(match[0], 16)),))
     match = _FRACTION.match(line.lower, start)
     if match and (match[5] or _is_fraction(int(match[2]), int(match[3]))):
         part = unicodedata.numeric(match[5]) if match[5] else int(match[2]) / int(match[3])

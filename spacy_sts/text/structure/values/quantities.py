@@ -23,6 +23,8 @@ _SIGN = re.compile(rf"(?:(?<![^ (\[=:,<>~])(?<!\d )([-–+])|{_START}(minus|nega
 _HEDGE = re.compile(rf"{_START}(?:(no|not) )?({any_of(HEDGES)}) ?(?:an? )?$")
 _FALL_BEFORE = re.compile(rf"{_START}{any_of(FALLS)}(?: by| of|:)? $")
 _FALL_AFTER = re.compile(rf" {any_of(FALLS)}{END}")
+_REPEATED = re.compile(r" \((\d[\d,]*)\)")
+_BEFORE_A_LOSS = re.compile(r"(?::|\b(?:of|is|was|were|at)) \($")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)")
 _SCALE = re.compile(rf"[ -]?({any_of(SCALES)}){END}")
 _FOREIGN_SCALE = re.compile(
@@ -114,7 +116,11 @@ def _with_units(readings: tuple[Quantity, ...], units: tuple[Unit, ...]) -> tupl
 
 
 def _numeral(line: Line, start: int) -> Numeral | None:
-    return in_digits(line, start) or (in_words(line, start) if line.english else None)
+    numeral = in_digits(line, start) or (in_words(line, start) if line.english else None)
+    again = _REPEATED.match(line.lower, numeral.end) if numeral else None
+    if numeral and again and float(again[1].replace(",", "")) == numeral.readings[0].amount:
+        return numeral._replace(end=again.end())  # As contracts write "thirty (30) days".
+    return numeral
 
 
 def _with_smaller_part(line: Line, numeral: Numeral) -> Numeral:
@@ -228,7 +234,10 @@ def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) ->
     if mark and not trend:
         readings = negative
     elif line.lower[start - 1 : start] + line.lower[end : end + 1] == "()":
-        readings += negative  # As accounts write a loss.
+        # Accounts write a loss so, but prose an aside.
+        if currency and line.before(_BEFORE_A_LOSS, start):
+            start, end, readings = start - 1, end + 1, ()
+        readings += negative
     elif not mark and (line.before(_FALL_BEFORE, start) or _FALL_AFTER.match(line.lower, end)):
         trend = "down"
     hedge = ""

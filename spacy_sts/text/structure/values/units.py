@@ -15,10 +15,11 @@ _SIZES: dict[str, dict[str, float]] = {
     "duration": {
         "ns: nanosecond": 1e-9, "μs: microsecond": 1e-6, "ms: millisecond msec": 1e-3,
         "s: sec second": 1, "m: min minute": 60, "h: hr hour": 3600,
-        "d: day business_day working_day calendar_day": DAY,
+        "d: day calendar_day": DAY,
         ": wk week": 7 * DAY, ": fortnight": 14 * DAY, ": mo mth month": YEAR / 12,
         "y: yr year": YEAR, ": decade": 10 * YEAR, ": century centuries": 100 * YEAR,
     },
+    "workdays": {": business_day working_day": 1},
     "mass": {
         "μg ug: mcg microgram": 1e-6, "mg: milligram": 1e-3, "g: gm gr gram gramme": 1,
         "kg: kgs kilo kilogram": 1e3, "t: ton tonne metric_ton": 1e6, ": oz ounce": _POUND / 16,
@@ -34,7 +35,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "m² m2: sqm sq_m square_meter": 1, "cm² cm2: sq_cm square_centimeter": 1e-4,
         "km² km2: sq_km square_kilometer": 1e6, "ha: hectare": 1e4, ": acre": _MILE**2 / 640,
         "ft² ft2: sqft sq_ft square_foot square_feet": (12 * _INCH) ** 2,
-        ": sq_mi square_mile": _MILE**2,
+        ": sq_mi square_mile": _MILE**2, ": sq_in square_inch square_inches": _INCH**2,
     },
     "volume": {
         "μl: microliter": 1e-6, "ml cm³ cm3: cc milliliter": 1e-3, "cl: centiliter": 0.01,
@@ -58,13 +59,10 @@ _SIZES: dict[str, dict[str, float]] = {
     "loudness": {"dB: decibel": 1},
     "light": {"lm: lumen": 1},
     "power": {"hp: horsepower": 745.7},
-    "frequency": {": rpm": 1 / 60},
+    "frequency": {": rpm revolutions_per_minute": 1 / 60},
     "resolution": {"MP: megapixel": 1e6, "px: pixel": 1},
     "data": {"KiB:": 2**10, "MiB:": 2**20, "GiB:": 2**30, "TiB:": 2**40, ": gig": 1e9},
-    "share": {
-        "% ٪: percent pct per_cent": 0.01, "‰: per_mille": 1e-3, "bps: bp basis_point": 1e-4,
-        ": ppm": 1e-6, ": percentage_point": 0.01,
-    },
+    "share": {"‰: per_mille": 1e-3, "bps: bp basis_point": 1e-4, ": ppm": 1e-6},
     "times": {"x ×: times fold": 1},
     "": {": pc pcs pk ct": 1},
 }  # fmt: skip
@@ -163,6 +161,9 @@ def _fill() -> None:
     for entry, currencies in _SMALL_CHANGE.items():
         for currency in currencies.split():
             _add(entry, Unit(currency, 0.01))
+    _add("% ٪: percent pct per_cent", Unit("share", 0.01, "percent"))
+    _add(": percentage_point", Unit("share", 0.01, "points"))
+    _add(": psi", Unit("mass/area", _POUND / _INCH**2))
     _add(": oz ounce", Unit("volume", _GALLON / 128))
     _add(": pint", Unit("volume", 0.568261))
     _add(": ton", Unit("mass", 2000 * _POUND))
