@@ -36,7 +36,8 @@ regressor (float[rows, 10] features) => (float[rows, 1] score) {
     step = Mul(lead, judge_weight)
     sentence = Add(of_features, step)
     positive = Relu(cosine)
-    signs = Concat<axis = 1>(judge, positive, overlap)
+    breadth = Sqrt(overlap)
+    signs = Concat<axis = 1>(judge, positive, breadth)
     paragraph = Gemm(signs, paragraph_weights, paragraph_offset)
     gap = Sub(paragraph, sentence)
     shift = Mul(gap, share)
@@ -80,10 +81,11 @@ def feature_rows(extractor: FeatureExtractor, rows: Sequence[splits.Row]) -> Flo
 
 
 def _paragraph_weights(extractor: FeatureExtractor, data: Path) -> Floats:
-    rows = paragraphs.assembled(data, 120) + paragraphs.encyclopedic(data, 180)
+    rows = paragraphs.assembled(data, 50) + paragraphs.encyclopedic(data, 360)
     found = dict(zip(extractor.names, feature_rows(extractor, rows).T, strict=True))
     cosines = found["paragraph_cosine"].clip(0)
-    signs = np.column_stack([found["judge_score"], cosines, found["paragraph_overlap"]])
+    # The first few rare words that two paragraphs share tell more than the later ones.
+    signs = np.column_stack([found["judge_score"], cosines, np.sqrt(found["paragraph_overlap"])])
     gold = np.array([row[2] for row in rows])
     # Through the point of equal texts, so that a near copy loses only for what differs.
     equal = np.array([5, 1, 1])
