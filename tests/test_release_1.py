@@ -52,7 +52,8 @@ def test_a_saved_model_keeps_its_features_and_scores(name, request, tmp_path):
     step = 3 if name == "multilingual" else 1  # Its encoder is slow, and its features are few.
     pairs, recorded = list(PAIRS)[::step], RECORDED[name][::step]
     found = features_and_scores(nlp, pairs)
-    moved = ~np.isclose(found, recorded, atol=1e-4, rtol=1e-6)
+    # An encoder's vectors are rounded to 8 bits, and processors differ in the odd last one.
+    moved = ~np.isclose(found, recorded, atol=1e-4 if name == "lite" else 5e-4, rtol=1e-6)
     # On another processor, rounding may take the odd pair across a tree's split.
     rounded = moved[:, -1] & ~moved[:, :-1].any(axis=1) & (abs(found - recorded)[:, -1] < 0.02)
     if rounded.sum() <= 2:

@@ -220,6 +220,7 @@ def test_values_in_any_language():
         ("Les Misérables", False),
         ("Banco de la Nación Argentina", False),
         ("Ludwig Mies van der Rohe", False),
+        ("papers and notes by hasselbring, van den heuvel, houben, kutsche, subieta", False),
         ("We saw Der Ring des Nibelungen in Bayreuth.", False),
         ("Владимир Набоков", False),
         ("jvc kdr320 kd-r320 cd receiver with dual aux", False),

@@ -17,7 +17,7 @@ _CONFIDENT = 0.9
 """From this chance on, the judge overrules a rule that is not sure."""
 # What is left of the chance of "same" beside a conflict that the judge did not overrule.
 _DOUBT = 0.3
-# Sentences have a place in common if they share this much of their words, or score this high.
+# Sentences have a place in common if they share over this much of their words, or score this high.
 _MOSTLY, _ALIKE_SCORE = 0.5, 2.5
 SAME_TOPIC_SCORE = 1.5
 
@@ -99,7 +99,7 @@ def _at_odds(pair: SentencePair, excerpts: Excerpts, reading: Reading) -> bool:
     contradiction = reading.contradiction * (reading.score >= SAME_TOPIC_SCORE)
     if not (pair.for_a and pair.for_b):
         return contradiction >= _CONFIDENT
-    return contradiction >= LIKELY or reading.score >= _ALIKE_SCORE or excerpts.in_common >= _MOSTLY
+    return contradiction >= LIKELY or reading.score >= _ALIKE_SCORE or excerpts.in_common > _MOSTLY
 
 
 def _least_supported(difference: Difference, readings: Sequence[Reading]) -> Excerpts:

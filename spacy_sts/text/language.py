@@ -79,4 +79,4 @@ def is_foreign(passages: Sequence[Passage]) -> bool:
     if not _IN_NAMES.issuperset(marks):
         return any(len(mark) > 1 for mark in marks) or not text.isascii()
     accented = not "".join(strange).isascii()
-    return len(strange) >= 2 and (accented or len(marks) > 1)
+    return len(strange) >= 2 and not english and (accented or len(marks) > 1)

@@ -12,7 +12,7 @@ from training.options import ROOT
 
 TEXTS = (
     "Visitors must wear a helmet on the building site.",
-    "Guests may wear a hard hat on the construction site.",
+    "Visitors may wear a helmet on the construction site.",
 )
 _WIDTH = 860
 _FLAGS = (
