@@ -428,3 +428,29 @@ def test_verify_a_table(run, tmp_path):
     assert (good["sts_support"], good["sts_reverse_unsupported"]) == (1, GUITAR[0])
     assert (wrong["sts_contradicted"], wrong["sts_claims"][0]["label"]) == (FEES[0], "contradicted")
     assert refused["sts_error"] and refused["sts_support"] is empty["sts_support"] is None
+
+
+def test_dedup_compares_several_columns_only_as_a_record(run, tmp_path):
+    rows = [("brand", "title"), ("Bosch", "Cordless drill"), ("Bosch", "Steam iron")]
+    (tmp_path / "shop.csv").write_text(to_csv(rows))
+    assert "--record-columns brand,title" in run("dedup", "shop.csv", "--columns", "brand,title")[2]
+    (tmp_path / "shop.csv").write_text(to_csv([*rows, rows[1]]))
+    status, _, err = run("dedup", "shop.csv", "--columns", "brand,title")
+    assert status == 1
+    assert "--record-columns brand,title" in err
+    out = run("dedup", "shop.csv", "--record-columns", "brand,title", "--json")[1]
+    assert json.loads(out)["groups"] == [[1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (("link", "faq.csv", "pairs.csv", "--columns", "text"), "(--right-columns)"),
+        (("score", "faq.csv", "pairs.csv"), "faq.csv is taken for a text"),
+        (("explain", "faq.csv", "pairs.csv"), "faq.csv is taken for a text"),
+        (("evaluate", "truths.csv"), "--scale 0 1"),
+    ],
+)
+def test_a_slip_gets_advice(run, tmp_path, arguments, advice):
+    (tmp_path / "truths.csv").write_text(to_csv([("a", "b", "label"), (*GUITAR, "True")]))
+    assert advice in run(*arguments)[2]

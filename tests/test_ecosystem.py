@@ -105,3 +105,13 @@ def test_pair_features_in_a_grid_search_on_two_jobs():
     grid = {"logisticregression__C": [1.0]}
     search = GridSearchCV(steps, grid, cv=2, n_jobs=2, refit=False, error_score="raise")
     assert search.fit(pd.DataFrame(COLUMNS), LABELS).best_score_ == 1
+
+
+def test_a_frame_that_would_be_misread_is_refused(lite):
+    frame = pd.DataFrame({"id": ["q1"], "a": ["A dog runs."], "b": ["A dog is running."]})
+    with pytest.raises(spacy_sts.InputError, match="third column of texts"):
+        spacy_sts.score_pairs(lite, frame)
+    with pytest.raises(spacy_sts.InputError, match="one column of the DataFrame"):
+        lite("A dog runs.")._.sts_verify(frame[["b"]])
+    with pytest.raises(spacy_sts.InputError, match="must be a pipeline"):
+        spacy_sts.Index(frame.a)

@@ -210,3 +210,14 @@ for ask in (spacy_sts.score_pairs, spacy_sts.judge_pairs):
 print(json.dumps(seen))
 """
     assert run_script(tmp_path, code) == [False, True]
+
+
+def test_a_variant_of_a_name_is_not_the_same(core):
+    labels = {
+        ("RTX 4070 12GB", "RTX 4070 Ti (12 GB)"): "b_says_more",
+        ("Apple iPad mini (64 GB, WiFi) - Silver", "Apple iPad 64GB Wi-Fi Silver"): "a_says_more",
+        ("Eric Olsen, 12 Park Road", "Erica Olsen, 12 Park Road"): "different",
+        ("Michael Olsen", "Micheal Olsen"): "same",
+        ("Pixel 8 128GB", "Google Pixel 8 (128 GB)"): "same",
+    }
+    assert [each.label for each in spacy_sts.judge_pairs(core, labels)] == list(labels.values())

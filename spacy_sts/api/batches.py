@@ -29,15 +29,24 @@ class CheckedPair(NamedTuple):
 
 def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
     """Of a pandas or Polars frame, with ``None`` for a missing value."""
-    if (width := len(frame.columns)) not in (2, 3):
-        raise InputError(
-            f"A frame of pairs has the columns a, b and perhaps gold, not {width} columns. "
+
+    def refusal(found: str) -> InputError:
+        return InputError(
+            f"A frame of pairs has the columns a, b and perhaps gold, not {found}. "
             'Choose them, as in frame[["question", "answer"]].'
         )
+
+    if (width := len(frame.columns)) not in (2, 3):
+        raise refusal(f"{width} columns")
     if hasattr(frame, "iter_rows"):
-        yield from frame.fill_nan(None).iter_rows()
+        rows = frame.fill_nan(None).iter_rows()
     else:
-        yield from frame.astype(object).where(frame.notna(), None).itertuples(False, None)
+        rows = frame.astype(object).where(frame.notna(), None).itertuples(False, None)
+    for row in rows:
+        # With the columns id, a and b, the id would be compared with a.
+        if width == 3 and isinstance(row[2], str) and sum(map(str.isalpha, row[2])) > len("false"):
+            raise refusal(f"a third column of texts ({row[2]!r:.40})")
+        yield row
 
 
 def checked(pairs: Pairs) -> Iterator[CheckedPair]:

@@ -15,11 +15,13 @@ from spacy_sts.cli.output import (
     say,
     say_table_notes,
     shows_progress,
+    warn_of_file_names,
 )
 from spacy_sts.support.progress import progress_bar
 from spacy_sts.tables import Output, open_pairs, write_table
 
 _NEED_INPUT = ("keep_going", "conflicts", "coverage", "columns", "scheduler")
+_QUOTE_THE_TEXT = "To compare what the file holds, give that, in quotes."
 
 
 def declare_score(parser: ArgumentParser) -> None:
@@ -52,6 +54,7 @@ def _score(options: Namespace) -> None:
     for name in _NEED_INPUT:
         if getattr(options, name):
             options.misuse(f"--{name.replace('_', '-')} needs --input FILE")
+    warn_of_file_names(options.texts, _QUOTE_THE_TEXT)
     nlp = shared.load_pipeline(options)
     if options.verdict:
         [verdict] = judge_pairs(nlp, [options.texts])
@@ -93,6 +96,7 @@ def declare_explain(parser: ArgumentParser) -> None:
 
 
 def _explain(options: Namespace) -> None:
+    warn_of_file_names(options.texts, _QUOTE_THE_TEXT)
     with page_writer(options.html) as write_page:
         [explanation] = explain_pairs(shared.load_pipeline(options), [options.texts])
         if write_page:

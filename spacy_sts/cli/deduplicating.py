@@ -35,7 +35,7 @@ def declare_dedup(parser: ArgumentParser) -> None:
         "--kept-apart", action="store_true", help="also list the close texts that are in no group"
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
-    shared.add_table(parser, "TEXT[,ID]")
+    indexing.add_texts(parser)
     shared.add_output(parser, "also write the table without its duplicates")
     shared.add_model(parser)
     shared.add_workers(parser)

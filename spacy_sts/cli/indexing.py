@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
@@ -12,6 +12,7 @@ from spacy_sts.errors import InputError
 from spacy_sts.index import Index, Match
 from spacy_sts.index.entries import Id
 from spacy_sts.tables import Table, TextRow, open_records, open_texts
+from spacy_sts.tables.reader import IdError
 from spacy_sts.text.checks import check_text
 
 TEXTS = "a table, or a text a line; - for standard input"
@@ -27,18 +28,43 @@ def add_least(parser: ArgumentParser, name: str, most: int, default: float) -> N
     )
 
 
+def add_texts(parser: ArgumentParser) -> None:
+    shared.add_table(parser, "TEXT[,ID]")
+    parser.add_argument(
+        "--record-columns", metavar="COLUMNS", help="compare these columns together, as one text"
+    )
+
+
 def read_texts(options: Namespace) -> tuple[Table, list[TextRow]]:
-    if options.columns and options.columns.count(",") > 1:
-        options.misuse("--columns takes the texts' column and perhaps the ids': TEXT[,ID]")
-    with open_texts(options.input, **shared.table_options(options)) as table:
-        return table, _with_warning(table, list(table))
+    if options.record_columns:
+        if options.columns:
+            options.misuse("give --columns or --record-columns, not both")
+        return read_records(options, options.input, options.record_columns, "--record-columns")
+    joining = f"To compare several columns, use --record-columns {options.columns}"
+    commas = (options.columns or "").count(",")
+    if commas > 1:
+        options.misuse(f"--columns takes the texts' column and perhaps the ids'. {joining}")
+    try:
+        with open_texts(options.input, **shared.table_options(options)) as table:
+            rows = list(table)
+    except IdError as error:
+        raise InputError(f"{error} {joining}.") if commas else error from None
+    if commas and 2 * sum(" " in str(row.id).strip() for row in rows) > len(rows):
+        output.say(f"warning: the second of --columns is the id, and is not compared. {joining}.")
+    return table, _with_warning(table, rows)
 
 
-def read_records(options: Namespace, path: str, columns: str | None) -> tuple[Table, list[TextRow]]:
+def read_records(
+    options: Namespace, path: str, columns: str | None, option: str = "--columns"
+) -> tuple[Table, list[TextRow]]:
     """The columns of each row as one text, with the row's number as its id."""
     rows = []
     reading: dict[str, Any] = {**shared.table_options(options), "columns": columns}
-    with open_records(path, **reading) as table:
+    with ExitStack() as stack:
+        try:
+            table = stack.enter_context(open_records(path, **reading))
+        except InputError as error:
+            raise InputError(str(error).replace("--columns", option)) from None
         for number, (cells, _, row) in enumerate(table.records(), 1):
             text = " ".join(filter(str.strip, cells))
             try:

@@ -43,7 +43,7 @@ def _link(options: Namespace) -> None:
         options.misuse("only one of the tables can be standard input")
     left, queries = indexing.read_records(options, options.left, options.columns)
     columns = options.right_columns or options.columns
-    right, stored = indexing.read_records(options, options.right, columns)
+    right, stored = indexing.read_records(options, options.right, columns, "--right-columns")
     output.refuse_to_replace(options.output, options.right)
     names, rows = _column_names(right, stored), {each.id: each.row for each in stored}
     with (

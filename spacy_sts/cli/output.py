@@ -1,6 +1,7 @@
 """Results go to standard output; everything else goes to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -45,6 +46,12 @@ def say_table_notes(table: Table, writer: TableWriter | None = None) -> None:
     if table.refused:
         why = f"{writer.added[-1]} says why" if writer else f"the first is {table.first_refusal}"
         say(f"warning: went past {counted(table.refused, 'refused row')}; {why.rstrip('.')}.")
+
+
+def warn_of_file_names(texts: Iterable[str], advice: str) -> None:
+    # Unlike Path.is_file, this takes a text that is too long for a name.
+    if name := next(filter(os.path.isfile, texts), None):
+        say(f"warning: {name} is taken for a text. {advice}")
 
 
 def refuse_to_replace(path: str | None, searched: str | None) -> None:

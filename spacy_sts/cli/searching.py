@@ -37,7 +37,7 @@ def declare_search(parser: ArgumentParser) -> None:
     indexing.add_least(parser, "score", 5, 0)
     indexing.add_least(parser, "relevance", 1, 0)
     parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
-    shared.add_table(parser, "TEXT[,ID]")
+    indexing.add_texts(parser)
     shared.add_output(parser)
     shared.add_model(parser)
     shared.add_workers(parser)
@@ -56,7 +56,8 @@ def _search(options: Namespace) -> None:
         check_text(options.query)
         table, queries, prefix = None, [TextRow(1, options.query, Row(1, ()))], ""
     else:
-        table, queries = indexing.read_records(options, options.queries, options.query_columns)
+        columns = options.query_columns
+        table, queries = indexing.read_records(options, options.queries, columns, "--query-columns")
         prefix = "match_"
     writer = None
     if options.json:

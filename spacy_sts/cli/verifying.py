@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 from typing import cast
 
 from spacy_sts.api.table_scoring import DECIMALS, score_rows
@@ -81,21 +80,14 @@ def _read_text(path: str, encoding: str) -> str:
     return "".join(lines)
 
 
-def _is_file(text: str) -> bool:
-    try:
-        return Path(text).is_file()
-    except OSError:  # Most texts are too long for a name.
-        return False
-
-
 def _verify_text(options: Namespace) -> str | None:
     texts = options.texts
     if options.files:
         if texts.count(STANDARD_STREAM) > 1:
             options.misuse("only one file can be standard input")
         texts = [_read_text(path, options.encoding) for path in texts]
-    elif name := next(filter(_is_file, texts), None):
-        output.say(f"warning: {name} is taken for a text. To read the file, add --files.")
+    else:
+        output.warn_of_file_names(texts, "To read the file, add --files.")
     text, *sources = check_case(texts[0], texts[1:])
     with output.page_writer(options.html) as write_page:
         nlp = shared.load_pipeline(options)

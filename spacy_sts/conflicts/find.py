@@ -10,13 +10,12 @@ from spacy_sts.compare.grid import grids
 from spacy_sts.conflicts.conflict import KINDS, MEANING, ConflictCheck, TokenConflict
 from spacy_sts.conflicts.meaning import meaning_conflicts
 from spacy_sts.conflicts.rules import rule_conflicts, unchecked_kinds
+from spacy_sts.conflicts.variants import DOUBT, wary_of_variants
 from spacy_sts.judge.network import EQUAL, LIKELY, Judge, Reading, join_readings
 from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
 
 _CONFIDENT = 0.9
 """From this chance on, the judge overrules a rule that is not sure."""
-# What is left of the chance of "same" beside a conflict that the judge did not overrule.
-_DOUBT = 0.3
 # Sentences have a place in common if they share over this much of their words, or score this high.
 _MOSTLY, _ALIKE_SCORE = 0.5, 2.5
 SAME_TOPIC_SCORE = 1.5
@@ -58,7 +57,7 @@ def inquire(
     answers = iter(judge.read([q for each in differences for q in each.all_questions]))
     inquiries = []
     for difference, found in zip(differences, by_rule, strict=True):
-        readings = list(islice(answers, len(difference.pairs)))
+        readings = list(map(wary_of_variants, difference.excerpts, answers))
         rest = next(answers) if difference.question_of_rest else None
         inquiries.append(_weigh(judge if pinpoint else None, difference, found, readings, rest))
     return inquiries
@@ -119,7 +118,7 @@ def _weigh(
     overall = rest or _overall(difference.pairs, readings)
     if difference.pairs and any(text.foreign for text in difference.texts):
         found = [conflict for own in by_rule for conflict in own]
-        return Inquiry(_check(difference, found, judged=False), overall.doubted(_DOUBT))
+        return Inquiry(_check(difference, found, judged=False), overall.doubted(DOUBT))
     found, contradiction = [], 0.0
     for pair, excerpts, own, reading in zip(
         difference.pairs, difference.excerpts, by_rule, readings, strict=True
@@ -135,7 +134,7 @@ def _weigh(
         found = meaning_conflicts(None, _least_supported(difference, readings))
     if found:
         sure = any(conflict.sure for conflict in found)
-        overall = overall.doubted(0 if sure else _DOUBT)
+        overall = overall.doubted(0 if sure else DOUBT)
     # Only sentences that are at odds can contradict: to the judge, unrelated ones often do.
     overall = overall._replace(contradicts=contradiction, contradicted=contradiction)
     return Inquiry(_check(difference, found, judged=True), overall)

@@ -80,8 +80,8 @@ class Index:
         progress: bool = False,
     ) -> None:
         self._nlp = nlp
-        self._origin = origin_of(nlp)
         self._contents = Contents.of(Store(sts_of(nlp).sts_model), [], 0)
+        self._origin = origin_of(nlp)
         self._changing, self._saving = threading.Lock(), threading.Lock()
         self.add(
             texts, ids=ids, data=data, n_process=n_process, executor=executor, progress=progress

@@ -12,7 +12,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from spacy_sts.conflicts.rules import look_up_opposites
-from spacy_sts.errors import ModelError, PipelineError, StorageError
+from spacy_sts.errors import InputTypeError, ModelError, PipelineError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names
 from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
@@ -211,6 +211,11 @@ def last_component(nlp: Language, kind: type[_Kind]) -> _Kind | None:
 
 
 def sts_of(nlp: Language) -> StsComponent:
+    if not isinstance(nlp, Language):
+        raise InputTypeError(
+            "The first argument must be a pipeline, such as spacy_sts.load(), "
+            f"not a {type(nlp).__name__}."
+        )
     component = last_component(nlp, StsComponent)
     if component is None:
         raise ModelError('The pipeline has no model. Run nlp.add_pipe("sts"), or spacy_sts.load().')

@@ -55,7 +55,9 @@ def to_five_point(
     number = as_number(text)
     if number is None and (low, high) == (0, 1):
         number = _TRUTH_VALUES.get(text.lower())
-    if number is None:
+    if number is None and text.lower() in _TRUTH_VALUES:
+        cause = "is not a number. For true and false, state scale=(0, 1), or --scale 0 1."
+    elif number is None:
         cause = "is not a number. Correct it, or leave it empty if the pair has no score."
     elif _THOUSANDS.fullmatch(text) and low <= float(text.replace(",", "")) <= high:
         cause = "could have a decimal comma or a thousands comma. Write it without the comma."

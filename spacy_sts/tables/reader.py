@@ -186,6 +186,10 @@ class RowError(InputError):
     """A row that ``keep_going`` would have gone past."""
 
 
+class IdError(InputError):
+    """An id that is empty or repeated."""
+
+
 class PairTable(Table):
     """An open table of pairs: iterate over it, once."""
 
@@ -207,7 +211,7 @@ class TextTable(Table):
                 unit = _UNITS.get(self.format, "line")
                 cause = f"{key!r} is also on {unit} {seen[key]}" if key in seen else "is empty"
                 fix = "Give each text its own id."
-                raise InputError(f"{self.where(row.line)}: the id {cause}. {fix}")
+                raise IdError(f"{self.where(row.line)}: the id {cause}. {fix}")
             seen[key] = row.line
             yield TextRow(key, text, row)
 

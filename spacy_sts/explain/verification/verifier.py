@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sts.errors import InputError
+from spacy_sts.errors import InputError, InputTypeError
 from spacy_sts.explain.verification.checking import Checker, Findings
 from spacy_sts.explain.verification.evidence import Source
 from spacy_sts.features.extractor import FeatureExtractor
@@ -31,6 +31,8 @@ class Checked(NamedTuple):
 
 
 def check_case(text: object, source: Any) -> Case:
+    if getattr(source, "ndim", 1) > 1:  # Iterating over a DataFrame gives its columns' names.
+        raise InputTypeError(f"Give one column of the {type(source).__name__}, not all of it.")
     is_list = isinstance(source, Iterable) and not isinstance(source, Text | bytes | Mapping)
     passages = list(map(check_text, source if is_list else [source]))
     strings = [each for each in passages if isinstance(each, str)]

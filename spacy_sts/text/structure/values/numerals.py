@@ -41,6 +41,7 @@ _DIGITS = re.compile(
 )
 _HEXADECIMAL = re.compile(rf"0x[0-9a-f]{{1,11}}{END}")
 _SHORT_LIST = re.compile(r"\d\d?,\d\d?,? (?:and|or) \d+(?![.,]\d)")
+_MODEL_AND_SIZE = re.compile(rf"\d+ [1-9]\d\d(?:[a-z]| [kmgt]b{END})")
 _DECIMAL_COMMA = re.compile(r"[\d .']+,(?:\d\d?|\d{4,})|0,\d+|\d+[ .'][\d .']+,\d+")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FRACTION = re.compile(
@@ -95,6 +96,8 @@ def in_digits(line: Line, start: int) -> Numeral | None:
         digits = digits.partition(",")[0]  # The last two of a list such as "1,2,3".
     elif line.english and _SHORT_LIST.match(line.lower, start):
         digits = digits.partition(",")[0]
+    elif _MODEL_AND_SIZE.match(line.lower, start) and not f"a{line.word_before(start)}".islower():
+        digits = digits.partition(" ")[0]  # As in "Pixel 8 128GB".
     end, readings = start + len(digits), _readings(digits, english=line.english)
     if (power := _EXPONENT.match(line.lower, end)) and (power[1] or digits == "10"):
         exponent = int(unicodedata.normalize("NFKC", power[2]).replace("−", "-").lstrip("^"))
