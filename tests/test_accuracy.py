@@ -7,7 +7,8 @@ import spacy_sts
 # Pearson, Spearman and mean absolute error on every fifth test pair, each with about 0.01 to spare.
 LIMITS = {
     "lite": (0.825, 0.805, 0.66),
-    "base": (0.855, 0.84, 0.60),
+    "core": (0.868, 0.857, 0.56),
+    "base": (0.874, 0.864, 0.545),
     "multilingual": (0.835, 0.825, 0.625),
 }
 
