@@ -45,5 +45,5 @@ def run_python(*arguments: object, cores: int = 2) -> Outcome:
 
 def run_command(*arguments: object, cores: int = 2) -> Outcome:
     """Run ``spacy-sts``."""
-    program = WITHOUT_TORCH + "import runpy; runpy.run_module('spacy_sts', run_name='__main__')"
-    return run_python("-c", program, *arguments, cores=cores)
+    script = "sys.argv[0] = 'spacy-sts'; from spacy_sts.cli import main; sys.exit(main())"
+    return run_python("-c", WITHOUT_TORCH + script, *arguments, cores=cores)

@@ -6,7 +6,7 @@ import spacy_sts._startup
 import spacy_sts.explain.rendering.page
 import spacy_sts.explain.rendering.terminal
 import spacy_sts.explain.rendering.verifications
-import spacy_sts.pipeline.factories  # noqa: F401
+import spacy_sts.pipeline.factories
 from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.loading import load
 from spacy_sts.api.scoring import evaluate, score_pairs
@@ -29,6 +29,8 @@ from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
 from spacy_sts.tables.pairs import Pair, read_pairs
 from spacy_sts.text.preprocessing import Preprocessing
+
+spacy_sts._startup.finish()
 
 # Pairs that version 1.0 pickled name this module.
 sys.modules["spacy_sts.pairs"] = sys.modules[Pair.__module__]

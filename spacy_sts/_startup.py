@@ -1,8 +1,11 @@
-"""Imported first, so that Ctrl-C ends the command line quietly while spaCy is still loading.
+"""Imported first, to prepare the command line while spaCy is still loading.
 
-That takes a second or more, all before ``cli.main`` runs. Other programs are left as they are.
+That takes a second or more, all before ``cli.main`` runs. Ctrl-C then ends it quietly, and the
+garbage collector leaves the modules alone. Other programs are left as they are.
 """
 
+import atexit
+import gc
 import signal
 import sys
 import threading
@@ -14,6 +17,19 @@ def _is_our_command() -> bool:
     if arguments[0] == "-m":  # Python is still looking for the module that it was told to run.
         return sys.orig_argv[-len(arguments) :][:1] == ["spacy_sts"]
     return Path(arguments[0]).stem == "spacy-sts"
+
+
+_PAUSED = _is_our_command() and gc.isenabled()
+if _PAUSED:
+    gc.disable()
+
+
+def finish() -> None:
+    """Searching the modules for garbage, now and at the exit, is a sixth of a short command."""
+    if _PAUSED:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 if (

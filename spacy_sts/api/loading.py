@@ -1,7 +1,11 @@
 """A ready pipeline in one call."""
 
+from collections.abc import Callable
+
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import registry
 
 from spacy_sts.errors import PipelineError
 from spacy_sts.model.model import DEFAULT_MODEL, Model, extractor_of, open_model
@@ -11,9 +15,21 @@ from spacy_sts.support.storage import PathLike
 from spacy_sts.text.checks import MAX_CHARACTERS, require_english
 from spacy_sts.text.tokenizer_rules import add_rules
 
+_BARE_TOKENIZER = "spacy_sts.BareTokenizer.v1"
+
+
+def _bare_tokenizer() -> Callable[[Language], Tokenizer]:
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+registry.tokenizers.register(_BARE_TOKENIZER, func=_bare_tokenizer)
+
 
 def _english() -> Language:
-    nlp = spacy.load(DATA / "parser")
+    # spaCy would compile its own rules first, only for the saved ones to replace them.
+    bare = {"nlp": {"tokenizer": {"@tokenizers": _BARE_TOKENIZER}}}
+    nlp = spacy.load(DATA / "parser", config=bare)
+    nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "spacy.Tokenizer.v1"}
     nlp.add_pipe("sts_spacing")
     return nlp
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spacy_sts.conflicts.conflict import MEANING, TokenConflict
 from spacy_sts.explain.chunker import Chunker, fixed_breaks
 from spacy_sts.explain.comparison import Comparison
 from spacy_sts.explain.link_features import LinkFeatures
@@ -61,6 +62,11 @@ def _fused(chunks: list[Range], stretches: Iterable[Range]) -> list[Range]:
     return chunks
 
 
+def _is_pointed(conflict: TokenConflict) -> bool:
+    """The judge's longer ranges are rough, and may hold words that have nothing in common."""
+    return conflict.kind != MEANING or all(j - i == 1 for i, j in (conflict.a, conflict.b))
+
+
 def _span(chunks: Sequence[Range], run: list[int]) -> Range:
     return chunks[min(run)][0], chunks[max(run)][1]
 
@@ -87,7 +93,7 @@ class ChunkAligner:
         features = link_features.describe(in_a, in_b)
         rows = features.reshape(-1, features.shape[2])
         chances = self.links(rows)[:, 1].reshape(len(in_a), len(in_b))
-        for conflict in disputes(comparison):
+        for conflict in filter(_is_pointed, disputes(comparison)):
             # Words that contradict each other are about the same thing, however unlike they are.
             cells = np.ix_(
                 [overlap(conflict.a, c) for c in in_a], [overlap(conflict.b, c) for c in in_b]

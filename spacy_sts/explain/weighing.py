@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.conflicts.conflict import TokenConflict
+from spacy_sts.conflicts.conflict import MEANING, TokenConflict
 from spacy_sts.explain.comparison import Comparison, words_in
 from spacy_sts.explain.outline import (
     EQUIVALENT,
@@ -47,7 +47,8 @@ def _checked_relation(link: Link, conflicts: list[TokenConflict]) -> str:
         if all(touched):
             if conflict.kind in _REVERSING:
                 return OPPOSITE
-            relation = SIMILAR
+            if conflict.kind != MEANING or relation == EQUIVALENT:
+                relation = SIMILAR
         elif any(touched) and conflict.kind in _REVERSING and relation == EQUIVALENT:
             relation = SIMILAR
     return relation
