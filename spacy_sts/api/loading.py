@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import spacy
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.util import registry
 
 from spacy_sts.errors import PipelineError
