@@ -221,3 +221,17 @@ def test_a_variant_of_a_name_is_not_the_same(core):
         ("Pixel 8 128GB", "Google Pixel 8 (128 GB)"): "same",
     }
     assert [each.label for each in spacy_sts.judge_pairs(core, labels)] == list(labels.values())
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("How do I reset my password?", "How can I reset my password?", True),
+        ("Where can I find my invoice?", "Where do I find my invoice?", True),
+        ("How do I reset my password?", "How can I reset my router?", False),
+        ("When do I pay the rent?", "When can I pay the rent?", False),
+    ],
+)
+def test_two_ways_to_ask_the_way(core, a, b, same):
+    assert bool(spacy_sts.Index(core, [a, b]).duplicates()) == same
+    assert (core(a)._.sts_verdict(b).label == "same") == same
