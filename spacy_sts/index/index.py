@@ -23,7 +23,7 @@ from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.linking import choose_links
 from spacy_sts.index.records import make_records
 from spacy_sts.index.results import Deduplication, Match
-from spacy_sts.index.search import QUERIES_A_BATCH, Search
+from spacy_sts.index.search import QUERIES_A_BATCH, Hit, Search
 from spacy_sts.index.store import Store
 from spacy_sts.index.veto import DuplicateTest, check_veto
 from spacy_sts.pipeline.components import sts_of
@@ -207,9 +207,15 @@ class Index:
         search = self._search(1, inputs.BY_RELEVANCE, 0, min_relevance, where)
         listed, workers = inputs.check_texts(texts), _Workers(n_process, executor, progress)
         batches = list(inputs.text_batches(listed, QUERIES_A_BATCH))
-        found = workers.run("Linking", search.candidates, batches)
+
+        def find(positions: Sequence[int], only_best: bool) -> list[list[Hit]]:
+            asked = inputs.text_batches([listed[i] for i in positions], QUERIES_A_BATCH)
+            found = workers.run("Linking", partial(search.candidates, only_best=only_best), asked)
+            return [hits for batch in found for hits in batch]
+
         links = choose_links(
-            [hits for batch in found for hits in batch],
+            len(listed),
+            find,
             lambda row: search.copies[search.store.texts[row]],
             one_to_one=one_to_one,
         )

@@ -75,9 +75,9 @@ class Search:
         hits = self._hits(queries, only_best=self.rank != BY_SCORE and not self.min_score)
         return self._describe(texts, docs, queries, list(map(self._best, hits)))
 
-    def candidates(self, texts: Sequence[Text]) -> list[list[Hit]]:
+    def candidates(self, texts: Sequence[Text], *, only_best: bool) -> list[list[Hit]]:
         """All that were scored and reach the bars."""
-        return self._hits(self._analyse(texts)[1], only_best=False)
+        return self._hits(self._analyse(texts)[1], only_best=only_best)
 
     def describe(self, links: Sequence[tuple[Text, Hit, Entry]]) -> list[Match]:
         texts = [text for text, _, _ in links]
