@@ -1,5 +1,6 @@
 """Train the judge, and write its graph and vocabulary. An interrupted run goes on."""
 
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 
@@ -13,14 +14,21 @@ from training.judge.calibration import calibrate
 from training.judge.export import to_onnx
 from training.judge.fitting import Trainer, batches
 from training.judge.network import STUDENT, pretrained
-from training.judge.rounds import ALL_ROUNDS, ROUNDS, round_examples
+from training.judge.rounds import (
+    ALL_ROUNDS,
+    GRADED_ROUND,
+    ROUNDS,
+    SLIGHT,
+    SLIGHT_ROUND,
+    round_examples,
+)
 from training.judge.vocabulary import compact_vocabulary
 from training.options import parse_options
 
 _SAMPLE = 900
 """The pairs that set the ranges of the graph's whole numbers."""
-_LAST_SHARE = 0.5
-"""Of the last round's change to the weights. All of it costs 0.007 on dev, and half costs none."""
+_KEPT_SHARES = {GRADED_ROUND: 0.5}
+"""Of a round's change to the weights. All of that one's costs 0.007 on dev, and half costs none."""
 
 
 def train(data: Path, work: Path, until: int) -> None:
@@ -32,14 +40,17 @@ def train(data: Path, work: Path, until: int) -> None:
         np.savez(path, allow_pickle=False, **compact_vocabulary(STUDENT, vectors.numpy()))
     vocabulary = Vocabulary(read_arrays(path.read_bytes()))
     trainer = Trainer(network, vocabulary, work / "judge.pt")
-    earlier = work / "judge-before-last-round.pt"
-    while trainer.round < until:
-        trainer.run_round(round_examples(data, work, trainer.round), ROUNDS)
-        if trainer.round == ALL_ROUNDS - 1:
-            torch.save(network.state_dict(), earlier)
-    if until == ALL_ROUNDS:
-        before, after = torch.load(earlier), network.state_dict()
-        network.load_state_dict({key: before[key].lerp(after[key], _LAST_SHARE) for key in before})
+    earlier = deepcopy(network)
+    while (number := trainer.round) < until:
+        start = work / f"judge-before-round-{number}.pt"
+        if not start.exists():
+            torch.save(network.state_dict(), start)
+        earlier.load_state_dict(before := torch.load(start))
+        hold = (earlier, SLIGHT) if number == SLIGHT_ROUND else None
+        trainer.run_round(round_examples(data, work, number), ROUNDS, hold)
+        share, after = _KEPT_SHARES.get(number, 1), network.state_dict()
+        network.load_state_dict({key: before[key].lerp(after[key], share) for key in before})
+        trainer.save()
     sample = batches(Random(0).sample(round_examples(data, work, until - 1), _SAMPLE), vocabulary)
     (work / GRAPH_FILE).write_bytes(to_onnx(network, (each.inputs(vocabulary) for each in sample)))
 

@@ -19,7 +19,7 @@ _PAIRS, _PIECES = 28, 1300
 _LEARNING_RATES = {"layers": 7e-5, "pooler": 7e-5, "classifier": 7e-5, "marks": 3e-3}
 _NEW_HEAD_RATE = 6e-4
 _WARM_UP = 0.04
-_LATER_RATES, _LATER_WARM_UP = (0.35, 0.65), 0.08
+_LATER_RATES, _LATER_WARM_UP = (0.35, 0.65, 0.5), 0.08
 _STEPS_A_CHECKPOINT = 100
 
 
@@ -27,6 +27,7 @@ class Batch(NamedTuple):
     ids: Tensor
     marks: Tensor
     targets: Tensor
+    kinds: list[str]
 
     def inputs(self, vocabulary: Vocabulary) -> tuple[Tensor, Tensor, Tensor]:
         return torch.from_numpy(vocabulary.vectors(self.ids.numpy())), self.marks, self.ids > 0
@@ -42,7 +43,10 @@ def batches(examples: Sequence[Example], vocabulary: Vocabulary) -> Iterator[Bat
         chosen, read = read[:count], read[count:]
         ids, marks = ([torch.from_numpy(inputs[i]) for inputs, _ in chosen] for i in (0, 1))
         targets = [(e.score, e.weight, e.same, *e.forth, *e.back) for _, e in chosen]
-        yield Batch(pad_sequence(ids, True), pad_sequence(marks, True), torch.tensor(targets))
+        kinds = [example.kind for _, example in chosen]
+        yield Batch(
+            pad_sequence(ids, True), pad_sequence(marks, True), torch.tensor(targets), kinds
+        )
 
 
 def scores(logits: Tensor) -> Tensor:
@@ -71,6 +75,15 @@ def loss(logits: Tensor, targets: Tensor) -> Tensor:
         contradicts = _cross_entropy(contradiction - neutral, known[:, 1])
         total = total + share * (entails + 0.5 * (1 - known[:, 0].nan_to_num()) * contradicts)
     return torch.sum(total) / _PAIRS
+
+
+def own_answers(logits: Tensor, targets: Tensor) -> Tensor:
+    """Targets that hold the network to these outputs, wherever ``targets`` has one."""
+    columns = [scores(logits), targets[:, 1], logits[:, 1].sigmoid()]
+    for contradiction, entailment, neutral in (logits[:, 2:5].T, logits[:, 5:].T):
+        columns.append((entailment - contradiction.logaddexp(neutral)).sigmoid())
+        columns.append((contradiction - neutral).sigmoid())
+    return torch.stack(columns, 1).where(~targets.isnan(), targets)
 
 
 def _share_of_rate(number: int, done: float, main_rounds: int) -> float:
@@ -104,13 +117,27 @@ class Trainer:
             self._optimiser.load_state_dict(state["optimiser"])
             self.round, self._step = state["round"], state["step"]
 
-    def _save(self) -> None:
+    def save(self) -> None:
         state = {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
         scratch = self._checkpoint.with_suffix(".partial")
         torch.save(state | {"round": self.round, "step": self._step}, scratch)
         scratch.replace(self._checkpoint)
 
-    def run_round(self, examples: Sequence[Example], main_rounds: int) -> None:
+    def _held(self, batch: Batch, earlier: Network, taught: str) -> Tensor:
+        held, targets = (
+            torch.tensor([kind != taught for kind in batch.kinds]),
+            batch.targets.clone(),
+        )
+        if held.any():
+            with torch.no_grad():
+                logits = earlier(*(each[held] for each in batch.inputs(self._vocabulary)))
+            targets[held] = own_answers(logits, targets[held])
+        return targets
+
+    def run_round(
+        self, examples: Sequence[Example], main_rounds: int, hold: tuple[Network, str] | None = None
+    ) -> None:
+        """With ``hold``, only that kind has labels, and the rest keep that network's answers."""
         shuffled = list(batches(examples, self._vocabulary))
         Random(self.round).shuffle(shuffled)
         print(f"{len(examples):,} pairs, {sum(b.ids.numel() for b in shuffled):,} pieces")
@@ -119,11 +146,11 @@ class Trainer:
             for group in self._optimiser.param_groups:
                 group["lr"] = group["peak"] * share
             self._optimiser.zero_grad()
-            loss(self._network(*batch.inputs(self._vocabulary)), batch.targets).backward()
+            targets = self._held(batch, *hold) if hold else batch.targets
+            loss(self._network(*batch.inputs(self._vocabulary)), targets).backward()
             torch.nn.utils.clip_grad_norm_(self._network.parameters(), 3.0)
             self._optimiser.step()
             self._step += 1
             if self._step % _STEPS_A_CHECKPOINT == 0:
-                self._save()
+                self.save()
         self.round, self._step = self.round + 1, 0
-        self._save()

@@ -33,12 +33,14 @@ from training.judge.noise import noisy
 from training.judge.written import claim_examples, rated_rows, triple_examples, written_rows
 
 ROUNDS = 3
-"""The main ones. One of short texts follows them, and then one of graded pairs."""
-ALL_ROUNDS = ROUNDS + 2
+"""The main ones. One each of short texts, graded pairs and slight edits follows them."""
+GRADED_ROUND, SLIGHT_ROUND, ALL_ROUNDS = range(ROUNDS + 1, ROUNDS + 4)
+SLIGHT = "slight"
 
 _Item = TypeVar("_Item")
 _NOISY_SHARE = 0.13
 _REPEATED_SHARE = 0.7
+_SLIGHT_REPEATS, _BESIDE_SLIGHT = 3, 12_000
 _PER_KIND = 90
 """Of each kind of contrast, this many that change the meaning and as many that keep it."""
 
@@ -204,6 +206,13 @@ def _graded_round(data: Path, number: int, rng: Random) -> list[Example]:
     return rng.sample(made, round(_REPEATED_SHARE * len(made))) + 2 * wide
 
 
+def _slight_round(data: Path, scored: list[Example], rng: Random) -> list[Example]:
+    """Most earlier near copies differ in meaning, so the judge takes any small edit for a foil."""
+    rows = written_rows(data, "slight") * _SLIGHT_REPEATS
+    made = [each._replace(kind=SLIGHT) for row in rows for each in triple_examples(row, rng)]
+    return made + rng.sample(scored + _graded_round(data, SLIGHT_ROUND, rng), _BESIDE_SLIGHT)
+
+
 def round_examples(data: Path, work: Path, number: int) -> list[Example]:
     rng, scored = Random(number), list(_scored(data, work, number))
     if number < ROUNDS:
@@ -211,8 +220,10 @@ def round_examples(data: Path, work: Path, number: int) -> list[Example]:
     elif number == ROUNDS:
         made = _short_round(data, rng)
         scored = rng.sample([each for each in scored if len(each.a + each.b) < 170], 3000)
-    else:
+    elif number == GRADED_ROUND:
         made = _graded_round(data, number, rng)
+    else:
+        made, scored = _slight_round(data, scored, rng), []
     banned = texts.held_out(data)
     made = [e for e in made if banned.isdisjoint(map(splits.text_key, (e.a, e.b)))]
     examples = scored + made
