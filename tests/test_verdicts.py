@@ -217,6 +217,7 @@ def test_a_variant_of_a_name_is_not_the_same(core):
         ("RTX 4070 12GB", "RTX 4070 Ti (12 GB)"): "b_says_more",
         ("Apple iPad mini (64 GB, WiFi) - Silver", "Apple iPad 64GB Wi-Fi Silver"): "a_says_more",
         ("Eric Olsen, 12 Park Road", "Erica Olsen, 12 Park Road"): "different",
+        ("Acme Inc.", "ACME, Inc"): "same",
         ("Michael Olsen", "Micheal Olsen"): "same",
         ("Pixel 8 128GB", "Google Pixel 8 (128 GB)"): "same",
     }
@@ -227,7 +228,7 @@ def test_a_variant_of_a_name_is_not_the_same(core):
     ("a", "b", "same"),
     [
         ("How do I reset my password?", "How can I reset my password?", True),
-        ("Where can I find my invoice?", "Where do I find my invoice?", True),
+        ("How do I install Python on Windows?", "How do you install Python on Windows?", True),
         ("How do I reset my password?", "How can I reset my router?", False),
         ("When do I pay the rent?", "When can I pay the rent?", False),
     ],

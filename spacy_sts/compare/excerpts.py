@@ -1,6 +1,5 @@
 """Sentences, and the strings that the judge is given for them."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
@@ -15,10 +14,8 @@ from spacy_sts.text.sentences import has_inner_stop
 
 # Of a longer shared beginning or end, this many tokens are read. More would drown the difference.
 _CONTEXT = 24
-# The judge takes any other auxiliary for another meaning, but each of these asks for the way.
-_ASKS_THE_WAY = re.compile(
-    r"how (?:do|can|could|should|would) (?:i|we)|how (?:do|can) you|where (?:do|can) (?:i|we)"
-)
+# A shorter word may be another in capitals, as "WHO" is.
+_SHORTEST_RECASED = 4
 
 
 class Token(NamedTuple):
@@ -79,14 +76,17 @@ def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Toke
     return [token for tokens in in_place.values() for token in tokens]
 
 
-def _idle_auxiliaries(tokens: Sequence[Token]) -> dict[str, int]:
-    """By their question word."""
-    return {
-        word: i + 1
-        for i, token in enumerate(tokens)
-        if (word := token.text.lower()) in ("how", "where")
-        if _ASKS_THE_WAY.fullmatch(" ".join(each.text for each in tokens[i : i + 3]).lower())
-    }
+def _recased(ours: list[Token], theirs: list[Token]) -> list[Token]:
+    """A word in capitals falls into other pieces, so it is written as the other text has it."""
+    if spell(ours).isupper():
+        return ours  # The judge reads it in lower case.
+    known = {t.text.upper(): t.text for t in theirs if not t.text.isupper() and t.text.isalpha()}
+    return [
+        t._replace(text=known[t.text])
+        if t.text in known and len(t.text) >= _SHORTEST_RECASED
+        else t
+        for t in ours
+    ]
 
 
 class Excerpts(NamedTuple):
@@ -98,10 +98,7 @@ class Excerpts(NamedTuple):
     @classmethod
     def of(cls, first: Sequence[Sentence], second: Sequence[Sentence]) -> "Excerpts":
         a, b = [token for each in first for token in each.tokens], _respelt(first, second)
-        if in_a := _idle_auxiliaries(a):
-            for word, i in _idle_auxiliaries(b).items():
-                b[i] = b[i]._replace(text=a[in_a[word]].text) if word in in_a else b[i]
-        return cls(a, b)
+        return cls(_recased(a, b), _recased(b, a))
 
     def trimmed(self) -> "Excerpts":
         start = max(_shared_run(*self) - _CONTEXT, 0)

@@ -27,8 +27,8 @@ from training.options import parse_options
 
 _SAMPLE = 900
 """The pairs that set the ranges of the graph's whole numbers."""
-_KEPT_SHARES = {GRADED_ROUND: 0.5}
-"""Of a round's change to the weights. All of that one's costs 0.007 on dev, and half costs none."""
+_KEPT_SHARES = {GRADED_ROUND: 0.5, SLIGHT_ROUND: 0.5}
+"""Of a round's change to the weights. Half brings most of the gain, and costs little on dev."""
 
 
 def train(data: Path, work: Path, until: int) -> None:

@@ -44,6 +44,7 @@ def aside(nlp: Language, data: Path) -> Rows:
     yield from _probed(nlp, "Kept aside", rows)
     chosen = [row for row in rows if row["kind"].startswith(FIRST_HELD_OUT)]
     yield from _probed(nlp, "Kept aside, the kinds that the first round lacks", chosen)
+    yield from _probed(nlp, "Kept aside, slight edits", written_rows(data, "slight", aside=True))
 
 
 def edits(nlp: Language, data: Path) -> Rows:
