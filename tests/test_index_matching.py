@@ -113,7 +113,14 @@ def test_linking_gives_an_id_once_and_to_its_best_text(lite):
 
 def test_a_text_that_loses_its_first_choice_takes_the_next():
     candidates = [[Hit(0, 4, 0.8), Hit(1, 4, 0.7)], [Hit(0, 4, 0.9), Hit(1, 4, 0.85)]]
-    links = choose_links(candidates, lambda row: [Entry(row, row, "", {})], one_to_one=True)
+    asked_for_more = []
+
+    def find(queries, only_best):
+        asked_for_more.extend([] if only_best else queries)
+        return [candidates[query][: 1 if only_best else None] for query in queries]
+
+    links = choose_links(2, find, lambda row: [Entry(row, row, "", {})], one_to_one=True)
+    assert asked_for_more == [0]
     assert {query: entry.id for query, (_, entry) in links.items()} == {0: 1, 1: 0}
 
 
