@@ -70,7 +70,8 @@ def make_records(nlp: Language, texts: Sequence[Text]) -> Records:
 
 
 def _unpack(packed: bytes | memoryview) -> Any:
-    return srsly.msgpack_loads(packed, use_list=False)
+    # Without a hook, srsly searches its registries on every call, at many times the cost of this.
+    return srsly.msgpack.unpackb(packed, raw=False, use_list=False, object_pairs_hook=dict)
 
 
 def doc_of(vocab: Vocab, packed: bytes | memoryview) -> Doc:
