@@ -111,6 +111,12 @@ def test_linking_gives_an_id_once_and_to_its_best_text(lite):
     assert Index(lite).link(texts[:1]) == [None] and index.link([]) == []
 
 
+def test_the_same_code_outranks_a_sister_code_in_a_closer_title(core):
+    titles = ["Canon EOS R6", "Sony WH-1000XM5 headphones", "Sony WH1000XM4 wireless headphones"]
+    [match] = Index(core, titles).link(["Sony WH-1000XM4 headphones"])
+    assert match.text == titles[2]
+
+
 def test_a_text_that_loses_its_first_choice_takes_the_next():
     candidates = [[Hit(0, 4, 0.8), Hit(1, 4, 0.7)], [Hit(0, 4, 0.9), Hit(1, 4, 0.85)]]
     asked_for_more = []

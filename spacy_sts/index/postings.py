@@ -48,7 +48,9 @@ def _matrix(rows: Iterable[Iterable[int]], width: int = _COLUMNS) -> Sparse:
 
 def _trigram_columns(run: str) -> list[int]:
     marked = f" {run} "
-    return [_column(marked[i : i + 3]) for i in range(len(run))]
+    # Sister products' codes share nearly every trigram, so a code also counts as a whole.
+    whole = [marked] if any(map(str.isdigit, run)) and any(map(str.isalpha, run)) else []
+    return list(map(_column, [*(marked[i : i + 3] for i in range(len(run))), *whole]))
 
 
 def trigrams(texts: Iterable[str]) -> Sparse:
