@@ -67,6 +67,18 @@ def test_relevance_follows_meaning_where_words_are_ordinary(faq):
     )
 
 
+@pytest.mark.parametrize("top_k", [1, 2])
+def test_sparing_the_hopeless_texts_changes_no_match(lite, top_k):
+    subjects, actions = ["A man", "A dog", "No man"], ["chases", "is chased by", "follows", "feeds"]
+    texts = [
+        f"{who} {does} a {whom}." for who in subjects for does in actions for whom in ["cat", "boy"]
+    ]
+    queries = [f"The {who} {does} the man." for who in ["cat", "boy"] for does in actions]
+    search = partial(Index(lite, texts).search_many, queries, top_k=top_k, rank="relevance")
+    # Under a least score, every finalist is scored.
+    assert list(map(plainly, search())) == list(map(plainly, search(min_score=1e-9)))
+
+
 def test_many_queries_get_what_each_gets_alone(lite, faq):
     queries = ["I forgot my password", "", "?!", lite("So. I never got a refund")[2:], FAQ[1]] * 2
     alone = [plainly(faq.search(query, top_k=2)) for query in queries]

@@ -114,4 +114,5 @@ class Relevance:
         return np.asarray(weight * spelt + (1 - weight) * (1 - _SCORE) * meaning)
 
     def scored(self, query: Analysis, unscored: float, score: float) -> float:
-        return min(unscored + (1 - self._spelling_weight(query)) * _SCORE * score / 5, 1.0)
+        gain = (1 - self._spelling_weight(query)) * _SCORE * score / 5
+        return round(min(unscored + gain, 1.0), 6)

@@ -49,6 +49,10 @@ class _Shortlist(NamedTuple):
     cosine: Floats
 
 
+_Finalists = dict[Analysis, list[tuple[int, float]]]
+"""Each query's rows with their relevance at a score of 0, the most promising first."""
+
+
 @dataclass
 class Search:
     """Answers batch after batch, in any thread or process."""
@@ -96,26 +100,38 @@ class Search:
         pairs = [(each.query, row) for each in shortlists for row in each.rows.tolist()]
         measures = store.compare(partial(self._measure, relevance), pairs)
         sizes = [len(each.rows) for each in shortlists]
-        finalists: dict[tuple[Analysis, int], float] = {}
+        finalists: _Finalists = {}
         for each, measured in zip(shortlists, split_into(measures, sizes), strict=True):
             words, estimates = np.array(measured).T
             unscored = relevance.unscored(each.query, each.spelt, each.cosine, words)
             # A text that equals the query comes first, even if it has no words.
             unscored[self._equal(each.query)[each.rows]] = 1
-            rival = np.sort(unscored)[-self.top_k :][0] if only_best else 0
-            least = max(self.min_relevance, float(rival))
-            for place in self._finalists(unscored, estimates):
-                if relevance.scored(each.query, unscored[place], 5) >= least:
-                    finalists[each.query, int(each.rows[place])] = float(unscored[place])
-        scores = store.compare(partial(score_analyses, store.model), finalists)
-        hits: dict[Analysis, list[Hit]] = {query: [] for query in queries}
-        for ((query, row), partly), score in zip(
-            finalists.items(), map(float, scores), strict=True
-        ):
-            hit = Hit(row, score, round(relevance.scored(query, partly, score), 6))
-            if hit.score >= self.min_score and hit.relevance >= self.min_relevance:
-                hits[query].append(hit)
-        return [hits[query] for query in queries]
+            places = dict.fromkeys(self._finalists(unscored, estimates))
+            finalists[each.query] = [(int(each.rows[i]), float(unscored[i])) for i in places]
+        hits = self._score(finalists, relevance, only_best=only_best)
+        return [list(filter(self._reaches_bars, hits.get(query, []))) for query in queries]
+
+    def _score(
+        self, finalists: _Finalists, relevance: Relevance, *, only_best: bool
+    ) -> dict[Analysis, list[Hit]]:
+        """With ``only_best``, the favourites go first, and set the bar for the others."""
+        hits: dict[Analysis, list[Hit]] = {query: [] for query in finalists}
+        turns = [slice(self.top_k), slice(self.top_k, None)] if only_best else [slice(None)]
+        for turn in turns:
+            asked = {}
+            for query, own in finalists.items():
+                rival = min((hit.relevance for hit in hits[query]), default=0)
+                for row, unscored in own[turn]:
+                    if relevance.scored(query, unscored, 5) >= max(rival, self.min_relevance):
+                        asked[query, row] = unscored
+            scores = self.store.compare(partial(score_analyses, self.store.model), asked)
+            for ((query, row), partly), score in zip(asked.items(), scores, strict=True):
+                found = float(score)
+                hits[query].append(Hit(row, found, relevance.scored(query, partly, found)))
+        return hits
+
+    def _reaches_bars(self, hit: Hit) -> bool:
+        return hit.score >= self.min_score and hit.relevance >= self.min_relevance
 
     def _equal(self, query: Analysis) -> np.ndarray:
         return np.asarray(self.store.identities == np.uint64(identity_key(query)))
