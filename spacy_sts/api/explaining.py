@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import CheckedPair, Pairs, batches, checked
 from spacy_sts.explain.outlining import TextPair, judge_and_outline, judge_texts
 from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
@@ -24,17 +25,12 @@ _Examine = Callable[[Model, Sequence[TextPair]], list[_Found]]
 
 @dataclass
 class _Examined(Generic[_Found]):
-    texts: list[Doc | Span] | DocBin
+    texts: BatchTexts
     """The first and the second text of each pair in turn."""
     found: list[_Found]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A pickled Doc would drag the worker's whole Vocab along. Workers have no Spans.
-        docs = [text for text in self.texts if isinstance(text, Doc)]  # type: ignore[union-attr]
-        return _Examined, (DocBin(docs=docs, store_user_data=True), self.found)
-
     def pairs(self, vocab: Vocab) -> Iterator[tuple[Doc | Span, Doc | Span, _Found]]:
-        texts = list(self.texts.get_docs(vocab)) if isinstance(self.texts, DocBin) else self.texts
+        texts = self.texts.opened(vocab)
         return zip(texts[::2], texts[1::2], self.found, strict=True)
 
 
@@ -43,7 +39,7 @@ def _examine_batch(
 ) -> _Examined[_Found]:
     texts = to_docs(nlp, [text for pair in batch for text in pair[:2]])
     pairs = list(zip(texts[::2], texts[1::2], strict=True))
-    return _Examined(texts, examine(sts_of(nlp).sts_model, pairs))
+    return _Examined(BatchTexts(texts), examine(sts_of(nlp).sts_model, pairs))
 
 
 def _examine_pairs(

@@ -7,9 +7,10 @@ from typing import Any
 
 from more_itertools import constrained_batches
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import Pairs, checked_with
 from spacy_sts.explain.verification.checking import Findings
 from spacy_sts.explain.verification.results import Verification, to_verification
@@ -24,17 +25,12 @@ MOST_CASES, MOST_CHARACTERS = 16, 400_000
 
 @dataclass
 class _Verified:
-    texts: list[Doc | Span] | DocBin
+    texts: BatchTexts
     """Each distinct one once."""
     cases: list[tuple[list[int], Findings, Findings | None]]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A pickled Doc would drag the worker's whole Vocab along. Workers have no Spans.
-        docs = [text for text in self.texts if isinstance(text, Doc)]  # type: ignore[union-attr]
-        return _Verified, (DocBin(docs=docs, store_user_data=True), self.cases)
-
     def results(self, vocab: Vocab) -> Iterator[Verification]:
-        texts = list(self.texts.get_docs(vocab)) if isinstance(self.texts, DocBin) else self.texts
+        texts = self.texts.opened(vocab)
         for (first, *rest), found, reverse in self.cases:
             yield to_verification([texts[first]], [texts[i] for i in rest], found, reverse)
 
@@ -52,7 +48,7 @@ class BatchVerifier:
             ([numbers.setdefault(text, len(numbers)) for text in texts], found, reverse)
             for texts, found, reverse in map(self._verify, batch)
         ]
-        return _Verified(list(numbers), cases)
+        return _Verified(BatchTexts(list(numbers)), cases)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BatchVerifier, self._arguments

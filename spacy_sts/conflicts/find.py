@@ -1,15 +1,15 @@
 """The one source of the conflicts that scores, verdicts, explanations and vetoes rest on."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
+
+from more_itertools import split_into
 
 from spacy_sts.compare.differences import Difference, SentencePair
 from spacy_sts.compare.excerpts import Excerpts
-from spacy_sts.compare.grid import grids
 from spacy_sts.conflicts.conflict import KINDS, MEANING, ConflictCheck, TokenConflict
 from spacy_sts.conflicts.meaning import meaning_conflicts
-from spacy_sts.conflicts.rules import rule_conflicts, unchecked_kinds
+from spacy_sts.conflicts.rules import passage_conflicts, unchecked_kinds
 from spacy_sts.conflicts.variants import DOUBT, wary_of_variants
 from spacy_sts.judge.network import EQUAL, LIKELY, Judge, Reading, join_readings
 from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
@@ -66,12 +66,7 @@ def inquire(
 def _rule_conflicts(differences: Sequence[Difference]) -> Iterator[list[list[TokenConflict]]]:
     """For each difference, those of each of its pairs of sentences."""
     passages = [(pair.a.passage, pair.b.passage) for each in differences for pair in each.pairs]
-    found: dict[int, list[TokenConflict]] = {}
-    for positions, grid in grids(passages):
-        for position, (a, b), own in zip(positions, grid.pairs, rule_conflicts(grid), strict=True):
-            found[position] = [conflict.shifted(a.start, b.start) for conflict in own]
-    in_order = map(found.__getitem__, range(len(passages)))
-    return (list(islice(in_order, len(each.pairs))) for each in differences)
+    return split_into(passage_conflicts(passages), [len(each.pairs) for each in differences])
 
 
 def _check(difference: Difference, found: list[TokenConflict], *, judged: bool) -> ConflictCheck:

@@ -9,9 +9,9 @@ from spacy_sts.compare.passages import PassageMatch
 from spacy_sts.conflicts.conflict import MEANING, ConflictCheck, TokenConflict
 from spacy_sts.explain.comparison import Comparison, compare
 from spacy_sts.explain.omissions import omissions, omitted_tokens
-from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline, overlap
+from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 
 Chunks = Mapping[Passage, list[Range]]

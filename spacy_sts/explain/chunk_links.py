@@ -9,10 +9,10 @@ from spacy_sts.conflicts.conflict import MEANING, TokenConflict
 from spacy_sts.explain.chunker import Chunker, fixed_breaks
 from spacy_sts.explain.comparison import Comparison
 from spacy_sts.explain.link_features import LinkFeatures
-from spacy_sts.explain.outline import RELATIONS, Link, overlap
+from spacy_sts.explain.outline import RELATIONS, Link
 from spacy_sts.explain.weighing import disputes
 from spacy_sts.support.arrays import Floats
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 
 Classifier = Callable[[Floats], Floats]

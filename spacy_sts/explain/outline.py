@@ -38,7 +38,3 @@ class Outline(NamedTuple):
             self.coverage_a,
             self.check.mirrored(),
         )
-
-
-def overlap(first: Range, second: Range) -> bool:
-    return first[0] < second[1] and second[0] < first[1]

@@ -15,7 +15,7 @@ from spacy_sts.explain.word_links import WordAligner
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.model.model import Model, extractor_of
 from spacy_sts.model.verdicts import TokenVerdict, judge_analyses
-from spacy_sts.text.analysis import AnalysisPair, canonical
+from spacy_sts.text.analysis import AnalysisPair, are_equal, canonical
 from spacy_sts.text.passage import DSSM, Passage
 from spacy_sts.text.spacing import ReadTokens
 
@@ -32,10 +32,6 @@ def _aligner_for(extractor: FeatureExtractor, passage: Passage) -> Aligner:
     return shipped_aligner("base" if known else "lite")
 
 
-def _are_equal(pair: AnalysisPair) -> bool:
-    return bool(pair[0].identity) and pair[0].identity == pair[1].identity
-
-
 def outline_texts(
     extractor: FeatureExtractor,
     texts: Sequence[TextPair],
@@ -48,7 +44,7 @@ def outline_texts(
     checks = [c.mirrored() if swap else c for c, swap in zip(checks, swapped, strict=True)]
     matches = [match_passages(extractor.analyser, *canonical(pair)) for pair in analyses]
     aligner = _aligner_for(extractor, matches[0][0].a)
-    different = [not _are_equal(pair) for pair in analyses]
+    different = [not are_equal(pair) for pair in analyses]
     found = iter(
         outline_pairs(aligner, [*compress(matches, different)], [*compress(checks, different)])
     )

@@ -13,10 +13,9 @@ from spacy_sts.explain.outline import (
     SIMILAR,
     Link,
     converse,
-    overlap,
 )
 from spacy_sts.support.arrays import Floats
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.words import Kind
 

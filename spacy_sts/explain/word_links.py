@@ -6,9 +6,9 @@ import numpy as np
 
 from spacy_sts.compare.pea import greedy_links
 from spacy_sts.explain.comparison import Comparison, words_in
-from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, overlap
+from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link
 from spacy_sts.support.arrays import Floats
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 
 _LEAST_SIMILAR = 0.5

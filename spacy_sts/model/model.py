@@ -15,7 +15,7 @@ from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
 from spacy_sts.support.arrays import DATA, LEARNED, Floats
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum, has_folder
-from spacy_sts.text.analysis import AnalysisPair, canonical
+from spacy_sts.text.analysis import AnalysisPair, are_equal, canonical
 
 MODEL_FORMAT = FolderFormat("model", version=1)
 SHIPPED_MODELS = ("core", "lite", "base", "multilingual")
@@ -27,7 +27,7 @@ SHARED_FOLDERS = LEARNED, DATA / "models" / "lite"
 def fixed_score(pair: AnalysisPair) -> float:
     """The score of a pair that needs no regressor, or else NaN."""
     a, b = pair
-    if a.identity and a.identity == b.identity:
+    if are_equal(pair):
         return 5.0
     return np.nan if a.has_content and b.has_content else 0.0
 

@@ -8,7 +8,7 @@ from spacy_sts.conflicts.conflict import MEANING, ConflictCheck
 from spacy_sts.conflicts.find import Inquiry, find_conflicts
 from spacy_sts.judge.network import LIKELY
 from spacy_sts.model.model import Model, extractor_of, score_analyses
-from spacy_sts.text.analysis import AnalysisPair
+from spacy_sts.text.analysis import AnalysisPair, are_equal
 
 SAME, CONTRADICTS, DIFFERENT = "same", "contradicts", "different"
 A_SAYS_MORE, B_SAYS_MORE = "a_says_more", "b_says_more"
@@ -46,7 +46,7 @@ def _label(same: float, inquiry: Inquiry) -> str:
 
 
 def _verdict(pair: AnalysisPair, score: float, inquiry: Inquiry) -> TokenVerdict:
-    if pair[0].identity and pair[0].identity == pair[1].identity:
+    if are_equal(pair):
         return TokenVerdict(SAME, 1.0, score, inquiry.check)
     same = _chance_of_same(score, inquiry)
     return TokenVerdict(_label(same, inquiry), same, score, inquiry.check)

@@ -88,6 +88,11 @@ def _analysis(annotation: Annotation, passages: Sequence[Passage], *, long: bool
 AnalysisPair = tuple[Analysis, Analysis]
 
 
+def are_equal(pair: AnalysisPair) -> bool:
+    """Whether the texts differ at most in case and spacing, and are not blank."""
+    return bool(pair[0].identity) and pair[0].identity == pair[1].identity
+
+
 def canonical(pair: AnalysisPair) -> AnalysisPair:
     """The one order in which a pair is scored, whichever way round it was given."""
     return pair if pair[0].text <= pair[1].text else (pair[1], pair[0])

@@ -146,3 +146,7 @@ def _read_every_token(doc: Doc) -> Annotation:
         tuple([i for i, start in enumerate(starts) if i and start == 1]),
         own_phrases(doc),
     )
+
+
+def overlap(first: Range, second: Range) -> bool:
+    return first[0] < second[1] and second[0] < first[1]

@@ -16,6 +16,7 @@ from spacy_sts.judge.pieces import WINDOW, Splitter, join
 from spacy_sts.support.arrays import unit
 from spacy_sts.support.runtime import OnnxModel
 from training.data import splits
+from training.data.corpus import PARSING_TEACHER
 from training.data.teachers import LARGE_PAIR_TEACHER, SENTENCE_TEACHERS, Teacher
 from training.judge import texts
 from training.judge.export import to_onnx
@@ -24,7 +25,6 @@ from training.judge.network import pretrained
 from training.judge.vocabulary import hub_pieces
 
 ENTAILMENT_TEACHER = "cross-encoder/nli-deberta-v3-base"
-PARSER = "en_core_web_md"
 
 # How many texts of each sort get a near copy, and how many get a neighbour among how many.
 _NEAR_COPIES = {
@@ -66,7 +66,7 @@ def _near_copies(data: Path, work: Path) -> list[Any]:
     rng, sources = Random(0), texts.sources(data)
     chosen = [t for name, n in _NEAR_COPIES.items() for t in sources[name][:n]]
     rng.shuffle(chosen)
-    pairs = near_copies(list(spacy.load(PARSER, disable=["ner"]).pipe(chosen)), rng)
+    pairs = near_copies(list(spacy.load(PARSING_TEACHER, disable=["ner"]).pipe(chosen)), rng)
     return _entailment_teacher(data).label(pairs)
 
 

@@ -12,6 +12,7 @@ from spacy.language import Language
 
 from spacy_sts.text.word_lists import STOP_WORDS
 from training.data import splits
+from training.data.corpus import PARSING_TEACHER
 from training.data.generated import written_rows as probe_rows
 from training.judge import premises, texts
 from training.judge.contrasts import contrasts
@@ -28,7 +29,7 @@ from training.judge.examples import (
     foil_score,
     related,
 )
-from training.judge.labelling import PARSER, labelled
+from training.judge.labelling import labelled
 from training.judge.noise import noisy
 from training.judge.written import claim_examples, rated_rows, triple_examples, written_rows
 
@@ -154,7 +155,7 @@ def _claims(
 
 def _main_round(data: Path, work: Path, number: int, rng: Random) -> list[Example]:
     """The first needs no teacher, so the teachers can label beside it."""
-    nlp = spacy.load(PARSER)
+    nlp = spacy.load(PARSING_TEACHER)
     made = [*_written(data, number, rng), *_contrasts(data, nlp, number, rng)]
     if number:
         made += _near_copies(data, work)
@@ -194,7 +195,7 @@ def _short_round(data: Path, rng: Random) -> list[Example]:
 
 def _graded_round(data: Path, number: int, rng: Random) -> list[Example]:
     """Pairs whose shared words say little of their score, and enough of all else to keep it."""
-    nlp = spacy.load(PARSER)
+    nlp = spacy.load(PARSING_TEACHER)
     made = [*_written(data, number, rng), *_contrasts(data, nlp, number, rng)]
     made += _claims(data, nlp, made, number, rng)
     made += [*_public(data, number), *_short_unrelated(data, rng)]

@@ -7,9 +7,10 @@ sign is a weaker one. The bars and factors are judgements that ``training.measur
 checks, and released features depend on them.
 """
 
+from collections.abc import Sequence
 from itertools import compress
 
-from spacy_sts.compare.grid import Grid
+from spacy_sts.compare.grid import Grid, PassagePair, grids
 from spacy_sts.conflicts.conflict import RULE_KINDS, TokenConflict
 from spacy_sts.conflicts.rules.antonyms import (
     Opposition,
@@ -24,6 +25,7 @@ from spacy_sts.conflicts.rules.opposites import poles
 from spacy_sts.conflicts.rules.roles import role_conflicts
 from spacy_sts.conflicts.rules.values import digit_conflicts, value_conflicts
 from spacy_sts.support.arrays import Floats
+from spacy_sts.text.annotation import overlap
 from spacy_sts.text.passage import Passage
 
 # Texts this short, such as "Monday" and "Friday", can conflict with nothing in common.
@@ -50,7 +52,7 @@ def _reverses(links: Links, oppositions: list[Opposition]) -> bool:
 
 
 def _overlap(x: TokenConflict, y: TokenConflict) -> bool:
-    return all(p[0] < q[1] and q[0] < p[1] for p, q in ((x.a, y.a), (x.b, y.b)))
+    return overlap(x.a, y.a) and overlap(x.b, y.b)
 
 
 def _once_each(values: list[TokenConflict], names: list[TokenConflict]) -> list[TokenConflict]:
@@ -100,3 +102,12 @@ def _apply_to_each(grid: Grid) -> list[list[TokenConflict]]:
 def rule_conflicts(grid: Grid) -> list[list[TokenConflict]]:
     """What the rules find in each pair of passages."""
     return grid.once(_apply_to_each)
+
+
+def passage_conflicts(pairs: Sequence[PassagePair]) -> list[list[TokenConflict]]:
+    """The same for any number of pairs, by the positions of tokens in the whole texts."""
+    found: list[list[TokenConflict]] = [[] for _ in pairs]
+    for positions, grid in grids(pairs):
+        for position, (a, b), own in zip(positions, grid.pairs, rule_conflicts(grid), strict=True):
+            found[position] = [conflict.shifted(a.start, b.start) for conflict in own]
+    return found

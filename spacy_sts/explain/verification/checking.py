@@ -1,19 +1,18 @@
 """Reading each claim of a text beside its evidence."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice, repeat
+from itertools import compress, islice, product, repeat
 from typing import NamedTuple
 
-from more_itertools import chunked
+from more_itertools import chunked, flatten, split_into
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.excerpts import Excerpts, Sentence, sentences_of, spell
-from spacy_sts.compare.grid import grids
 from spacy_sts.compare.values import missing_values
 from spacy_sts.conflicts.conflict import MEANING, TokenConflict
 from spacy_sts.conflicts.meaning import meaning_conflicts
-from spacy_sts.conflicts.rules import rule_conflicts
+from spacy_sts.conflicts.rules import passage_conflicts
 from spacy_sts.conflicts.rules.names import missing_names
 from spacy_sts.errors import ModelError
 from spacy_sts.explain.verification.claims import are_claims
@@ -77,17 +76,9 @@ class _Parsed(NamedTuple):
 
 
 def _rule_conflicts(pairs: Sequence[tuple[_Parsed, _Parsed]]) -> list[list[TokenConflict]]:
-    owned = [
-        (owner, (a, b))
-        for owner, (claim, evidence) in enumerate(pairs)
-        for a in claim.analysis.passages
-        for b in evidence.analysis.passages
-    ]
-    found: list[list[TokenConflict]] = [[] for _ in pairs]
-    for positions, grid in grids([pair for _, pair in owned]):
-        for position, (a, b), own in zip(positions, grid.pairs, rule_conflicts(grid), strict=True):
-            found[owned[position][0]] += [conflict.shifted(a.start, b.start) for conflict in own]
-    return [sorted(own, key=lambda conflict: conflict.a) for own in found]
+    crossed = [list(product(a.analysis.passages, b.analysis.passages)) for a, b in pairs]
+    found = split_into(passage_conflicts(list(flatten(crossed))), map(len, crossed))
+    return [sorted(flatten(own), key=lambda conflict: conflict.a) for own in found]
 
 
 class Checker:
