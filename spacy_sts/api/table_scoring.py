@@ -10,9 +10,10 @@ from typing import Protocol, cast
 from spacy.language import Language
 
 from spacy_sts.api.batches import CheckedPair, batches
-from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.scoring import BatchScorer
-from spacy_sts.explain.results import Conflict
+from spacy_sts.explain.outlining import judge_and_outline, judge_texts
+from spacy_sts.explain.results import Conflict, to_verdict
+from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.tables import PairRow, PairTable
 from spacy_sts.text.processing import to_docs
@@ -67,16 +68,21 @@ class AddedColumns:
     def _judged(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
         docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
         pairs = list(zip(docs[::2], docs[1::2], strict=True))
-        explanations = iter(explain_pairs(self.nlp, pairs) if self.coverage else ())
-        for result in judge_pairs(self.nlp, pairs):
+        model = sts_of(self.nlp).sts_model
+        found = (
+            judge_and_outline(model, pairs)
+            if self.coverage
+            else [(verdict, None) for verdict in judge_texts(model, pairs)]
+        )
+        for pair, (verdict, outline) in zip(pairs, found, strict=True):
+            result = to_verdict(*pair, verdict)
             cells: list[object] = [round(result.score, DECIMALS)]
             if self.verdict:
                 cells += result.label, round(result.same, DECIMALS)
             if self.conflicts:
                 cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
-            if self.coverage:
-                found = next(explanations)
-                cells += round(found.coverage_a, DECIMALS), round(found.coverage_b, DECIMALS)
+            if outline is not None:
+                cells += round(outline.coverage_a, DECIMALS), round(outline.coverage_b, DECIMALS)
             yield cells
 
 
