@@ -49,9 +49,7 @@ def test_a_saved_model_keeps_its_features_and_scores(name, request, tmp_path):
         request.getfixturevalue(name)  # Skips where the hub's encoder cannot be had.
         nlp = spacy_sts.load(saved_model(name, tmp_path / name))
     columns = np.array([*nlp.get_pipe("sts").sts_model.features, "score"])
-    step = 3 if name == "multilingual" else 1  # Its encoder is slow, and its features are few.
-    pairs, recorded = list(PAIRS)[::step], RECORDED[name][::step]
-    found = features_and_scores(nlp, pairs)
+    recorded, found = RECORDED[name], features_and_scores(nlp)
     # An encoder's vectors are rounded to 8 bits, and processors differ in the odd last one.
     moved = ~np.isclose(found, recorded, atol=1e-4 if name == "lite" else 5e-4, rtol=1e-6)
     # On another processor, rounding may take the odd pair across a tree's split.
@@ -59,7 +57,7 @@ def test_a_saved_model_keeps_its_features_and_scores(name, request, tmp_path):
     if rounded.sum() <= 2:
         moved[rounded] = False
     changed = {
-        pair: columns[row].tolist() for pair, row in zip(pairs, moved, strict=True) if row.any()
+        pair: columns[row].tolist() for pair, row in zip(PAIRS, moved, strict=True) if row.any()
     }
     corrected = " ".join(CORRECTED_IN_ANY_LANGUAGE if name == "multilingual" else CORRECTED).split()
     assert {pair: changed[pair] for pair in changed if pair not in corrected} == {}

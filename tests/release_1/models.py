@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -32,11 +31,11 @@ def _checksum(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def features_and_scores(nlp, names=PAIRS):
+def features_and_scores(nlp):
     """A row a pair: the model's features in its order, and then the score."""
-    texts = list(dict.fromkeys(text for name in names for text in PAIRS[name]))
+    texts = list(dict.fromkeys(text for pair in PAIRS.values() for text in pair))
     docs = dict(zip(texts, nlp.pipe(texts), strict=True))
-    pairs = [(docs[a], docs[b]) for a, b in map(PAIRS.get, names)]
-    features = nlp.get_pipe("sts").sts_model.features
-    rows = [itemgetter(*features)(a._.sts_features(b)) for a, b in pairs]
+    pairs = [(docs[a], docs[b]) for a, b in PAIRS.values()]
+    names = nlp.get_pipe("sts").sts_model.features
+    rows = [[found[name] for name in names] for found in (a._.sts_features(b) for a, b in pairs)]
     return np.column_stack([rows, spacy_sts.score_pairs(nlp, pairs)])
