@@ -1,11 +1,6 @@
 """Semantic textual similarity for spaCy: a score from 0 to 5, and the reasons for it."""
 
-import sys
-
 import spacy_sts._startup
-import spacy_sts.explain.rendering.page
-import spacy_sts.explain.rendering.terminal
-import spacy_sts.explain.rendering.verifications
 import spacy_sts.pipeline.factories
 from spacy_sts.api.explaining import explain_pairs, judge_pairs
 from spacy_sts.api.loading import load
@@ -23,17 +18,14 @@ from spacy_sts.errors import (
 )
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
 from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
-from spacy_sts.explain.verification.results import Claim, Verification
 from spacy_sts.index import Deduplication, Duplicate, Index, KeptApart, Match
 from spacy_sts.model.metrics import Evaluation, Validation
 from spacy_sts.model.model import Model
 from spacy_sts.tables.pairs import Pair, read_pairs
 from spacy_sts.text.preprocessing import Preprocessing
+from spacy_sts.verify.results import Claim, Verification
 
 spacy_sts._startup.finish()
-
-# Pairs that version 1.0 pickled name this module.
-sys.modules["spacy_sts.pairs"] = sys.modules[Pair.__module__]
 
 __all__ = [
     "Alignment",

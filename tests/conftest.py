@@ -20,11 +20,11 @@ def child_processes_without_torch(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared_data():
-    """The folder of public data sets that training.fetch_data downloads."""
+    """The folder of public data sets that training.data.fetch_data downloads."""
     beside_checkout = Path(__file__).resolve().parents[2] / "shared" / "data"
     folder = Path(os.environ.get("STS_DATA") or beside_checkout)
     if not folder.is_dir():
-        pytest.skip(f"no data sets in {folder}: run training.fetch_data and set STS_DATA")
+        pytest.skip(f"no data sets in {folder}: run training.data.fetch_data and set STS_DATA")
     return folder
 
 

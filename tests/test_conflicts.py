@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 import spacy
 
+from spacy_sts.compare.conflict import RULE_KINDS
 from spacy_sts.compare.grid import Grid
-from spacy_sts.conflicts.conflict import RULE_KINDS
-from spacy_sts.conflicts.rules import apply_rules, unchecked_kinds
+from spacy_sts.compare.rules import apply_rules, unchecked_kinds
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import DATA
 from spacy_sts.text.analysis import Analyser

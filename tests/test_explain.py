@@ -8,7 +8,7 @@ import spacy
 import spacy_sts
 from spacy_sts import explain_pairs
 from spacy_sts.explain.outline import RELATIONS, converse
-from spacy_sts.text.word_lists import STOP_WORDS
+from spacy_sts.lexicon.word_lists import STOP_WORDS
 
 BOAT = "A red boat hit the pier.", "The dock was struck by a crimson vessel."
 FILLER = " ".join(

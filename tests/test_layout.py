@@ -11,15 +11,15 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_no_module_is_in_an_import_cycle_even_with_its_own_package():
-    graph = grimp.build_graph("spacy_sts", "training", cache_dir=None)
+    graph = grimp.build_graph(
+        "spacy_sts", "training", cache_dir=None, exclude_type_checking_imports=True
+    )
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports) > 100
 
 
-def test_every_script_runs_by_its_short_name():
-    scripts = [p for p in ROOT.glob("training/*/*.py") if "__main__" in p.read_text("utf-8")]
-    for script in scripts:
-        assert Path(find_spec(f"training.{script.stem}").origin).samefile(script)
+def test_every_documented_script_exists():
     docs = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
-    documented = set(re.findall(r"python -m training\.([a-z_]+)\b", docs))
-    assert {"fetch_data"} < documented <= {script.stem for script in scripts}
+    documented = set(re.findall(r"python -m (training\.[a-z_.]+[a-z])\b", docs))
+    assert "training.data.fetch_data" in documented
+    assert [name for name in documented if not find_spec(name)] == []

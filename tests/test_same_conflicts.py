@@ -5,11 +5,11 @@ import random
 from pathlib import Path
 
 import pytest
+from spacy_sts.conflicts import rules
 
 import spacy_sts
 from spacy_sts.cli import main
-from spacy_sts.conflicts import rules
-from spacy_sts.conflicts.conflict import KINDS, TokenConflict
+from spacy_sts.compare.conflict import KINDS, TokenConflict
 from training.data import splits
 
 PROBES = splits.probes(Path(__file__).parents[1] / "training/dev_probes.tsv")

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spacy_sts
-from spacy_sts.compare.values import equal_values, missing_values
-from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.conflicts.find import find_conflicts
+from spacy_sts.compare.conflict import KINDS
+from spacy_sts.compare.find import find_conflicts
 from spacy_sts.text.analysis import Analyser
 from spacy_sts.text.preprocessing import Preprocessing
+from spacy_sts.values.comparing import equal_values, missing_values
 from training.data import splits
 
 VALUE_EDITS = {"identifier", "date_format", "unit", "currency", "sign", "bare_answer", "code"}
@@ -119,6 +119,7 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
     assert all(
         0 <= value.start < value.end <= len(a.structure.terms) for value in a.structure.values
     )
+    a, b = a.structure, b.structure
     assert missing_values(a, [a]) == []
     assert set(missing_values(a, [b])) <= set(missing_values(a, []))
 
@@ -148,7 +149,7 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
 )  # fmt: skip
 def test_equal_values(lite, analyser, first, second, expected):
     a, b = lite(first), lite(second)
-    found = equal_values(*(each.whole for each in analyser.analyse([a, b])))
+    found = equal_values(*(each.whole.structure for each in analyser.analyse([a, b])))
     assert [(a[slice(*x)].text, b[slice(*y)].text) for x, y in found] == expected
 
 
@@ -166,7 +167,7 @@ def test_equal_values(lite, analyser, first, second, expected):
 def test_missing_values(lite, analyser, claim, missing):
     source = ["Planned in 1994, it opened on 2021-03-03.", "Its 1,234 seats cost $2,412,000."]
     docs = list(lite.pipe([claim, *source]))
-    own, *others = (each.whole for each in analyser.analyse(docs))
+    own, *others = (each.whole.structure for each in analyser.analyse(docs))
     assert [docs[0][slice(*place)].text for place in missing_values(own, others)] == missing
 
 

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy_sts.api.batches import CheckedPair
 from spacy_sts.api.table_scoring import DECIMALS, Cells
 from spacy_sts.api.verifying import MOST_CASES, BatchVerifier
-from spacy_sts.explain.verification.results import Verification
-from spacy_sts.explain.verification.support import CONTRADICTED, UNSUPPORTED
+from spacy_sts.verify.results import Verification
+from spacy_sts.verify.support import CONTRADICTED, UNSUPPORTED
 
 _LISTED = CONTRADICTED, UNSUPPORTED
 

@@ -12,12 +12,12 @@ from spacy.vocab import Vocab
 
 from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import Pairs, checked_with
-from spacy_sts.explain.verification.checking import Findings
-from spacy_sts.explain.verification.results import Verification, to_verification
-from spacy_sts.explain.verification.verifier import Case, Verifier, check_case
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.text.checks import characters
+from spacy_sts.verify.checking import Findings
+from spacy_sts.verify.results import Verification, to_verification
+from spacy_sts.verify.verifier import Case, Verifier, check_case
 
 # A case costs as much as dozens of pairs, so small batches are enough to keep a worker busy.
 MOST_CASES, MOST_CHARACTERS = 16, 400_000

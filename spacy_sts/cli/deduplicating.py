@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import indexing, output
 from spacy_sts.cli import options as shared
-from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.compare.conflict import KINDS
 from spacy_sts.index import Deduplication, Duplicate, KeptApart
 from spacy_sts.index.entries import Id
 from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE

@@ -12,12 +12,12 @@ from spacy_sts.api.verifying import verify_pairs
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
 from spacy_sts.errors import InputError
-from spacy_sts.explain.verification.verifier import check_case
 from spacy_sts.support.progress import progress_bar
 from spacy_sts.tables import Output, open_pairs, write_table
 from spacy_sts.tables.names import SOURCE_NAMES
 from spacy_sts.tables.source import STANDARD_STREAM, Source
 from spacy_sts.text.checks import MAX_CHARACTERS
+from spacy_sts.verify.verifier import check_case
 
 BELOW_THE_BAR = 3
 """The exit status, which tells a failed check from a failed run."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from spacy_sts.compare.values import equal_values
 from spacy_sts.judge.network import StringPair
 from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.sentences import has_inner_stop
+from spacy_sts.values.comparing import equal_values
 
 # Of a longer shared beginning or end, this many tokens are read. More would drown the difference.
 _CONTEXT = 24
@@ -66,7 +66,7 @@ def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Toke
     in_place = {token.place[0]: [token] for sentence in second for token in sentence.tokens}
     for (ours, _), (theirs, _) in product(first, second):
         texts, spaces = ours.annotation.texts, ours.annotation.spaces
-        for (start, end), (i, j) in equal_values(ours, theirs):
+        for (start, end), (i, j) in equal_values(ours.structure, theirs.structure):
             place = theirs.start + i, theirs.start + j
             gaps = [*spaces[start : end - 1], theirs.annotation.spaces[j - 1]]
             in_place.update({position: [] for position in range(*place)})

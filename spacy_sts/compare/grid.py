@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_sts.compare.values import agreeing_words
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.support.arrays import Floats, Ints, Mask, halves, ratio, row_maxima, unit
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
 from spacy_sts.text.words import WORD_RECORD, Kind
+from spacy_sts.values.comparing import agreeing_words
 
 PassagePair = tuple[Passage, Passage]
 _Result = TypeVar("_Result")

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
+from spacy_sts.compare.conflict import MEANING, ConflictCheck, TokenConflict
 from spacy_sts.compare.passages import PassageMatch
-from spacy_sts.conflicts.conflict import MEANING, ConflictCheck, TokenConflict
-from spacy_sts.explain.comparison import Comparison, compare
 from spacy_sts.explain.omissions import omissions, omitted_tokens
 from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
+from spacy_sts.explain.word_matrices import WordMatrices, word_matrices
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 
@@ -26,7 +26,7 @@ class Aligner(Protocol):
     def chunks(self, passage: Passage) -> list[Range]:
         """Token ranges in rising order, each with a word, and every word in one."""
 
-    def align(self, comparison: Comparison, in_a: list[Range], in_b: list[Range]) -> list[Link]:
+    def align(self, comparison: WordMatrices, in_a: list[Range], in_b: list[Range]) -> list[Link]:
         """Links between runs of those chunks, of which each text has at least one."""
 
     def phrases(self, unmatched: list[Range]) -> list[Range]:
@@ -58,7 +58,7 @@ def _within(check: ConflictCheck, a: Passage, b: Passage) -> list[TokenConflict]
 
 
 def _examine(
-    aligner: Aligner, comparison: Comparison, chunks: Chunks, check: ConflictCheck
+    aligner: Aligner, comparison: WordMatrices, chunks: Chunks, check: ConflictCheck
 ) -> _Part:
     a, b = comparison.a, comparison.b
     if not (chunks[a] and chunks[b]):
@@ -179,7 +179,7 @@ def outline_pairs(
     flat = [(match.a, match.b) for matches in pairs for match in matches]
     check_at = [check for matches, check in both for _ in matches]
     chunks = {passage: aligner.chunks(passage) for passage in {p for pair in flat for p in pair}}
-    parts = {i: _examine(aligner, found, chunks, check_at[i]) for i, found in compare(flat)}
+    parts = {i: _examine(aligner, found, chunks, check_at[i]) for i, found in word_matrices(flat)}
     in_order = (parts[position] for position in range(len(flat)))
     return [
         _outline(aligner, matches, [next(in_order) for _ in matches], chunks, check)

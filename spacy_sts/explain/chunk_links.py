@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_sts.conflicts.conflict import MEANING, TokenConflict
+from spacy_sts.compare.conflict import MEANING, TokenConflict
 from spacy_sts.explain.chunker import Chunker, fixed_breaks
-from spacy_sts.explain.comparison import Comparison
 from spacy_sts.explain.link_features import LinkFeatures
 from spacy_sts.explain.outline import RELATIONS, Link
 from spacy_sts.explain.weighing import disputes
+from spacy_sts.explain.word_matrices import WordMatrices
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
@@ -84,7 +84,7 @@ class ChunkAligner:
     def phrases(self, unmatched: list[Range]) -> list[Range]:
         return unmatched
 
-    def align(self, comparison: Comparison, in_a: list[Range], in_b: list[Range]) -> list[Link]:
+    def align(self, comparison: WordMatrices, in_a: list[Range], in_b: list[Range]) -> list[Link]:
         # "Nobody came" is the opposite of "came", though neither of its chunks is.
         negations = [conflict for conflict in comparison.conflicts if conflict.kind == "negation"]
         in_a = _fused(in_a, (conflict.a for conflict in negations))

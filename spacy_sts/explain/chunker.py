@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 from itertools import pairwise
 
-from spacy_sts.explain.comparison import words_in
+from spacy_sts.explain.word_matrices import words_in
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.spacing import is_paragraph_break

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.compare.passages import PassageMatch
-from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.explain.assembly import Aligner, all_chunks, passages_of
 from spacy_sts.explain.outline import EQUIVALENT, Link, Outline
 from spacy_sts.text.annotation import Range

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from spacy_sts.compare.grid import SYNONYM_SIMILARITY
-from spacy_sts.explain.comparison import Comparison
+from spacy_sts.explain.word_matrices import WordMatrices
 from spacy_sts.lexicon.relations import relations
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.support.arrays import Floats, Ints, Mask, ratio, unit
@@ -145,7 +145,7 @@ def _stack(features: Sequence[Floats | Ints | Mask | float], shape: tuple[int, i
 class LinkFeatures:
     """What is known of two passages' words, with the named embeddings."""
 
-    def __init__(self, comparison: Comparison, embeddings: Sequence[str]) -> None:
+    def __init__(self, comparison: WordMatrices, embeddings: Sequence[str]) -> None:
         from rapidfuzz.distance import JaroWinkler
         from rapidfuzz.process import cdist
 

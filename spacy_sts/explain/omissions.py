@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from spacy_sts.explain.comparison import words_in
 from spacy_sts.explain.weighing import importances
+from spacy_sts.explain.word_matrices import words_in
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure.word_lists import CLAUSE_OPENERS, NEGATORS

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spacy_sts.conflicts.conflict import ConflictCheck
+from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.text.annotation import Range
 
 EQUIVALENT, OPPOSITE, SIMILAR, RELATED = "equivalent", "opposite", "similar", "related"

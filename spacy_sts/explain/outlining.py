@@ -5,8 +5,8 @@ from itertools import compress
 
 from spacy.tokens import Doc, Span
 
+from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.compare.passages import match_passages
-from spacy_sts.conflicts.conflict import ConflictCheck
 from spacy_sts.explain.assembly import Aligner, outline_pairs
 from spacy_sts.explain.equal_texts import outline_equal_texts
 from spacy_sts.explain.outline import Outline

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span
 
-from spacy_sts.conflicts.conflict import ConflictCheck
-from spacy_sts.explain.display import Displayed
+from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.phrase_alignment import SpanPair
+from spacy_sts.explain.rendering.page import render
+from spacy_sts.explain.rendering.terminal import explanation_text
 from spacy_sts.model.verdicts import DIFFERENT, TokenVerdict
 from spacy_sts.support.results import Result
 from spacy_sts.text.spacing import ReadTokens
@@ -52,7 +53,7 @@ class Verdict(Result):
 
 
 @dataclass(frozen=True)
-class Explanation(Displayed, Result):
+class Explanation(Result):
     """Why two texts got their score. ``print`` lays it out, and Jupyter shows it as a picture.
 
     Attributes:
@@ -80,6 +81,16 @@ class Explanation(Displayed, Result):
     conflicts: list[Conflict]
     unchecked: list[str]
     verdict: str = DIFFERENT
+
+    def to_html(self) -> str:
+        """One page that has no script and loads nothing."""
+        return render("explanation_page.html", explanation=self)
+
+    def _repr_html_(self) -> str:
+        return render("explanation_fragment.html", explanation=self)
+
+    def __str__(self) -> str:
+        return explanation_text(self)
 
 
 def to_conflicts(a: Doc | Span, b: Doc | Span, check: ConflictCheck) -> list[Conflict]:

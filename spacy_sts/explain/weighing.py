@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.conflicts.conflict import MEANING, TokenConflict
-from spacy_sts.explain.comparison import Comparison, words_in
+from spacy_sts.compare.conflict import MEANING, TokenConflict
 from spacy_sts.explain.outline import (
     EQUIVALENT,
     MORE_GENERAL,
@@ -14,6 +13,7 @@ from spacy_sts.explain.outline import (
     Link,
     converse,
 )
+from spacy_sts.explain.word_matrices import WordMatrices, words_in
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
@@ -34,7 +34,7 @@ def importances(passage: Passage) -> Floats:
     return np.asarray(passage.words.table["importance"])
 
 
-def disputes(comparison: Comparison) -> list[TokenConflict]:
+def disputes(comparison: WordMatrices) -> list[TokenConflict]:
     """The conflicts between words; in one of roles, only their places differ."""
     return [conflict for conflict in comparison.conflicts if conflict.kind != "role"]
 
@@ -60,7 +60,7 @@ def _verbs(passage: Passage, tokens: Range) -> set[tuple[str, bool]]:
     return {(word.lemma, negated) for word, negated in words if word.kind == Kind.VERB}
 
 
-def _differs_in_polarity(comparison: Comparison, link: Link) -> bool:
+def _differs_in_polarity(comparison: WordMatrices, link: Link) -> bool:
     """Texts that are about different things have no conflict, yet "rose" is not "did not rise"."""
     in_a, in_b = _verbs(comparison.a, link.a), _verbs(comparison.b, link.b)
     return any((lemma, not negated) in in_b for lemma, negated in in_a - in_b)
@@ -79,7 +79,7 @@ def _covered(weights: Floats, best: Floats, relation: str) -> float:
     return float(weights.sum() if relation in (EQUIVALENT, MORE_GENERAL) else weights @ best)
 
 
-def weigh(comparison: Comparison, links: list[Link]) -> list[WeighedLink]:
+def weigh(comparison: WordMatrices, links: list[Link]) -> list[WeighedLink]:
     a, b, conflicts = comparison.a, comparison.b, disputes(comparison)
     open_a = _undisputed(a, [conflict.a for conflict in conflicts])
     open_b = _undisputed(b, [conflict.b for conflict in conflicts])

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from spacy_sts.compare.pea import greedy_links
-from spacy_sts.explain.comparison import Comparison, words_in
 from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link
+from spacy_sts.explain.word_matrices import WordMatrices, words_in
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
@@ -16,7 +16,7 @@ _LEAST_EQUIVALENT = 0.75
 _PULL_OF_POSITION = 0.01
 
 
-def _token_similarities(comparison: Comparison, in_a: list[Range], in_b: list[Range]) -> Floats:
+def _token_similarities(comparison: WordMatrices, in_a: list[Range], in_b: list[Range]) -> Floats:
     """A token can hold several words, and is then as alike as its best one."""
     starts_a = [words_in(comparison.a, token).start for token in in_a]
     starts_b = [words_in(comparison.b, token).start for token in in_b]
@@ -46,7 +46,7 @@ def _may_follow(words: list[Range]) -> list[bool]:
     return [False, *(first[1] == second[0] for first, second in pairwise(words))]
 
 
-def _join_runs(links: list[Link], comparison: Comparison) -> list[Link]:
+def _join_runs(links: list[Link], comparison: WordMatrices) -> list[Link]:
     """In a script without spaces, equivalent characters in a row are one phrase."""
     spaces_a, spaces_b = comparison.a.annotation.spaces, comparison.b.annotation.spaces
     runs: list[Link] = []
@@ -67,7 +67,7 @@ class WordAligner:
     def chunks(self, passage: Passage) -> list[Range]:
         return [(token, token + 1) for token in dict.fromkeys(passage.words.tokens)]
 
-    def align(self, comparison: Comparison, in_a: list[Range], in_b: list[Range]) -> list[Link]:
+    def align(self, comparison: WordMatrices, in_a: list[Range], in_b: list[Range]) -> list[Link]:
         similarity = _token_similarities(comparison, in_a, in_b)
         distance = abs(np.linspace(0, 1, len(in_a))[:, None] - np.linspace(0, 1, len(in_b)))
         ranked = greedy_links(similarity - _PULL_OF_POSITION * distance)

@@ -2,32 +2,29 @@
 
 import numpy as np
 
+from spacy_sts.compare.conflict import RULE_KINDS
 from spacy_sts.compare.grid import Grid
-from spacy_sts.conflicts.rules import rule_conflicts
+from spacy_sts.compare.rules import rule_conflicts
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.structure import Structure
 
-RELEASED_KINDS = ("negation", "number", "antonym", "role", "name")
-"""Frozen: saved regressors and matchers have an input for each, and for no later kind."""
-
-CONFLICT_NAMES = (*(f"conflict_{kind}" for kind in RELEASED_KINDS), "conflict_any")
+CONFLICT_NAMES = (*(f"conflict_{kind}" for kind in RULE_KINDS), "conflict_any")
 DIGITS_NAME = "conflict_digits"
 COUNT_NAMES = ("negation_difference", "number_difference")
 
 
 def conflict_chances(grid: Grid) -> Floats:
     """From 0 to 1: the chance that one at least holds, taking each strength as a chance."""
-    absent = np.ones((len(grid.pairs), len(RELEASED_KINDS)))
+    absent = np.ones((len(grid.pairs), len(RULE_KINDS)))
     for row, conflicts in zip(absent, rule_conflicts(grid), strict=True):
         for conflict in conflicts:
-            if conflict.kind in RELEASED_KINDS:
-                row[RELEASED_KINDS.index(conflict.kind)] *= 1 - conflict.strength
+            row[RULE_KINDS.index(conflict.kind)] *= 1 - conflict.strength
     return 1 - np.column_stack([absent, absent.prod(1)])
 
 
 def number_chance(grid: Grid) -> Floats:
     """The one kind that needs no English, as long as the numbers are written in digits."""
-    return conflict_chances(grid)[:, RELEASED_KINDS.index("number")]
+    return conflict_chances(grid)[:, RULE_KINDS.index("number")]
 
 
 def _counted(structure: Structure) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from spacy_sts.compare.differences import Difference, question
 from spacy_sts.compare.excerpts import Excerpts, Sentence
-from spacy_sts.conflicts.find import inquire
+from spacy_sts.compare.find import inquire
 from spacy_sts.judge.network import EQUAL, UNRELATED, Judge, Question, Reading
 from spacy_sts.support.arrays import Floats, unit
 from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical

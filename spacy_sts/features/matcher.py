@@ -1,6 +1,6 @@
 """A small learned layer over aligned word vectors, which gives a score of its own.
 
-``training.build_matchers`` defines and trains the network; this module feeds it.
+``training.build.build_matchers`` defines and trains the network; this module feeds it.
 """
 
 from collections.abc import Sequence

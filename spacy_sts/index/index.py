@@ -12,7 +12,7 @@ import numpy as np
 from more_itertools import split_into
 from spacy.language import Language
 
-from spacy_sts.conflicts.conflict import KINDS
+from spacy_sts.compare.conflict import KINDS
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.index import inputs
 from spacy_sts.index.audit import audit, groups_of

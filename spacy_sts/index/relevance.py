@@ -2,7 +2,7 @@
 
 Vectors know what ordinary words mean, and next to nothing of codes and rare names, which must be
 spelt alike. So the more of a query is such words, the more its spelling counts. The weights are
-round numbers, chosen on the valid splits of ``training.measure_matching``.
+round numbers, chosen on the valid splits of ``training.measure.measure_matching``.
 """
 
 from typing import NamedTuple

@@ -9,8 +9,8 @@ from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
-from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.conflicts.find import find_conflicts
+from spacy_sts.compare.conflict import KINDS
+from spacy_sts.compare.find import find_conflicts
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
 from spacy_sts.index.neighbours import cosines
 from spacy_sts.index.store import Store

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,11 @@ WINDOW = 256
 """The most pieces of both texts that one pass reads."""
 START, SEPARATOR, UNKNOWN = 1, 2, 3
 MARKS_A_TEXT = 5
+MARKS_A_PAIR = 2 * MARKS_A_TEXT
+SIGHTINGS = 4
+"""A piece is in no claim; or the source lacks it, has it, or has it after the same piece."""
+SCORE, SAME, FORTH, BACK, IDLE, SUPPORT, DOUBTS = 0, 1, slice(2, 5), slice(5, 8), 8, 9, 10
+"""The network's outputs. From ``DOUBTS`` on, there is one for each piece."""
 SCORE_RANGE = -0.3, 5.3
 """The score's sigmoid is stretched, so that it can reach both ends of the scale."""
 
@@ -27,6 +33,10 @@ class Pieces(NamedTuple):
     ids: list[int]
     forms: list[str]
     """Without case or spacing, to be looked for in the other text."""
+
+
+Sightings = frozenset[str | tuple[str, str]]
+"""The forms of a whole source's pieces, alone and in pairs."""
 
 
 class Inputs(NamedTuple):
@@ -61,6 +71,16 @@ class Splitter:
         encoding = self._tokenizer.encode(plain(text))
         return Pieces(encoding.ids, [piece.lstrip("▁").casefold() for piece in encoding.tokens])
 
+    def words(self, text: str) -> list[int]:
+        """For each piece, the number of the word of ``text.split()`` that it is part of."""
+        owners = [i for i, word in enumerate(text.split()) for _ in plain(word).split()]
+        encoding = self._tokenizer.encode(plain(text))
+        return [owners[min(word or 0, len(owners) - 1)] for word in encoding.word_ids]
+
+    def sightings(self, source: str) -> Sightings:
+        forms = self(source).forms
+        return frozenset([*forms, *pairwise(forms)])
+
 
 class Vocabulary:
     """The pieces and their vectors, of which each byte stands for two dimensions."""
@@ -81,8 +101,12 @@ def _marks(ours: list[str], theirs: list[str]) -> list[int]:
     return [(form in known) * (1 + kept[i] + 2 * kept[i + 1]) for i, form in enumerate(ours)]
 
 
-def join(a: Pieces, b: Pieces) -> Inputs:
+def join(a: Pieces, b: Pieces, source: Sightings | None = None) -> Inputs:
+    """With a ``source``, ``a`` is evidence from it and ``b`` is a claim."""
     second = [MARKS_A_TEXT + mark for mark in (*_marks(b.forms, a.forms), 0)]
+    if source is not None:
+        for i, pair in enumerate(pairwise(["", *b.forms])):
+            second[i] += MARKS_A_PAIR * (1 + (pair[1] in source) + (pair in source))
     return Inputs(
         np.array([START, *a.ids, SEPARATOR, *b.ids, SEPARATOR], dtype=np.int64),
         np.array([0, *_marks(a.forms, b.forms), 0, *second], dtype=np.int64),

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from spacy_sts.compare.decision import Decision, decision_file, shipped_decision
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.model.ensemble import Ensemble
@@ -83,6 +84,12 @@ def ensemble_of(model: Model) -> Ensemble:
 
 def content_of(model: Model) -> Mapping[str, bytes]:
     return model._content
+
+
+def decision_of(model: Model, name: str) -> Decision:
+    """The model's own, or else this release's."""
+    own = model._content.get(decision_file(name))
+    return Decision.from_bytes(own) if own else shipped_decision(name)
 
 
 def score_analyses(model: Model, pairs: Iterable[AnalysisPair]) -> Floats:

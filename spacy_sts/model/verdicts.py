@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from spacy_sts.conflicts.conflict import MEANING, ConflictCheck
-from spacy_sts.conflicts.find import Inquiry, find_conflicts
+from spacy_sts.compare.conflict import MEANING, ConflictCheck
+from spacy_sts.compare.find import Inquiry, find_conflicts
 from spacy_sts.judge.network import LIKELY
 from spacy_sts.model.model import Model, extractor_of, score_analyses
 from spacy_sts.text.analysis import AnalysisPair, are_equal

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from spacy_sts.conflicts.rules import look_up_opposites
+from spacy_sts.compare.rules import look_up_opposites
 from spacy_sts.errors import InputTypeError, ModelError, PipelineError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.features.sets import feature_names

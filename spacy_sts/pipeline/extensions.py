@@ -14,8 +14,6 @@ from spacy_sts.errors import ModelError, StsError
 from spacy_sts.explain.outlining import judge_and_outline
 from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
 from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
-from spacy_sts.explain.verification.results import Verification, to_verification
-from spacy_sts.explain.verification.verifier import Verifier, check_case
 from spacy_sts.model.model import score_analyses
 from spacy_sts.model.verdicts import judge_analyses
 from spacy_sts.pipeline.components import (
@@ -29,6 +27,8 @@ from spacy_sts.support.storage import checksum
 from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.checks import Text
 from spacy_sts.text.processing import to_docs
+from spacy_sts.verify.results import Verification, to_verification
+from spacy_sts.verify.verifier import Verifier, check_case
 
 ALIGNMENT_KEY = "sts_alignment"
 

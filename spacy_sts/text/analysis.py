@@ -22,9 +22,9 @@ from spacy_sts.text.phrases import find_phrases
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.text.sentences import split_sentences
 from spacy_sts.text.structure import read_structure
-from spacy_sts.text.structure.values.units import telling_symbols
 from spacy_sts.text.vowel_marks import without_marks
 from spacy_sts.text.words import Words, read_words
+from spacy_sts.values.units import telling_symbols
 
 _MOST_CACHED_SPANS = 1000
 _HASHED_WIDTH = 512

@@ -7,10 +7,9 @@ from itertools import chain, islice
 
 from spacy_sts.errors import StsWarning
 from spacy_sts.lexicon.frequency import frequencies
+from spacy_sts.lexicon.word_lists import STOP_WORDS, word_set
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.text.passage import Passage
-from spacy_sts.text.structure.word_lists import word_set
-from spacy_sts.text.word_lists import STOP_WORDS
 
 _TOKENS_READ = 200
 _FEWEST_SIGNS = 3

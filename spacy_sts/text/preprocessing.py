@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 from spacy_sts.errors import InputError
+from spacy_sts.lexicon.word_lists import BEFORE_NOT, CONTRACTED, GLUED
 from spacy_sts.text.annotation import Annotation
-from spacy_sts.text.word_lists import BEFORE_NOT, CONTRACTED, GLUED
 
 _ENDINGS = frozenset({*CONTRACTED, *(second for _, second in GLUED), "'d", "'s"})
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from spacy_sts.text.annotation import Annotation
 from spacy_sts.text.passage import MAX_WORDS
-from spacy_sts.text.structure.values.line import any_of
-from spacy_sts.text.structure.values.word_lists import FOREIGN_MONTHS
 from spacy_sts.text.words import Words
+from spacy_sts.values.line import any_of
+from spacy_sts.values.word_lists import FOREIGN_MONTHS
 
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+|\s*\n\s*\n\s*")
 _STOP_IN_VALUE = re.compile(

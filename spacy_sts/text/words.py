@@ -13,11 +13,11 @@ from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.spelling import correct
+from spacy_sts.lexicon.word_lists import STOP_WORDS
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.preprocessing import Preprocessing, expand_contractions
 from spacy_sts.text.vowel_marks import OPTIONAL_MARKS
-from spacy_sts.text.word_lists import STOP_WORDS
 
 UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 """Thai, Lao, Burmese, Khmer, Japanese and Chinese, in which each character counts as a word."""

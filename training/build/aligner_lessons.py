@@ -7,13 +7,13 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_sts.api.loading import open_pipeline
-from spacy_sts.conflicts.conflict import ConflictCheck
-from spacy_sts.conflicts.find import find_conflicts
+from spacy_sts.compare.conflict import ConflictCheck
+from spacy_sts.compare.find import find_conflicts
 from spacy_sts.explain import shipped
 from spacy_sts.explain.chunker import trimmed
-from spacy_sts.explain.comparison import Comparison, compare, words_in
 from spacy_sts.explain.link_features import LinkFeatures
 from spacy_sts.explain.outline import converse
+from spacy_sts.explain.word_matrices import WordMatrices, word_matrices, words_in
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range
@@ -94,7 +94,7 @@ def _members(text: Parsed, chunks: Sequence[Range]) -> Floats:
 
 
 def _lessons(
-    case: Case, found: Comparison, chunks: dict[Passage, list[Range]], embeddings: Sequence[str]
+    case: Case, found: WordMatrices, chunks: dict[Passage, list[Range]], embeddings: Sequence[str]
 ) -> Iterator[Lesson]:
     in_a, in_b = chunks[case.a.passage], chunks[case.b.passage]
     gold = np.zeros((len(case.a.gold.tokens), len(case.b.gold.tokens)))
@@ -111,7 +111,7 @@ def _lessons(
         and (second := case.b.range_of(pair.b))
     ]
     cosines = {name: matrix.T for name, matrix in found.cosines.items()}
-    mirror = Comparison(found.b, found.a, found.similarity.T, found.wordnet.T, cosines, [])
+    mirror = WordMatrices(found.b, found.a, found.similarity.T, found.wordnet.T, cosines, [])
     for comparison in (found, mirror):
         link_features = LinkFeatures(comparison, embeddings)
         typed = []
@@ -128,6 +128,6 @@ def _lessons(
 def prepare(
     cases: Sequence[Case], chunks: dict[Passage, list[Range]], name: str
 ) -> list[list[Lesson]]:
-    compared = dict(compare([(case.a.passage, case.b.passage) for case in cases]))
+    compared = dict(word_matrices([(case.a.passage, case.b.passage) for case in cases]))
     embeddings = shipped.EMBEDDINGS[name]
     return [list(_lessons(case, compared[i], chunks, embeddings)) for i, case in enumerate(cases)]

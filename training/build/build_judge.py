@@ -1,73 +1,69 @@
-"""Train the judge, and write its graph and vocabulary. An interrupted run goes on."""
+"""Prepare the judge's rows, fit it from the public checkpoint, and export it.
 
-from copy import deepcopy
+An interrupted run goes on from its checkpoint.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
 
-from spacy_sts.judge.network import GRAPH_FILE, JUDGE_FILES, VOCABULARY_FILE, Judge
+from spacy_sts.judge.learning.examples import Example, Inference
+from spacy_sts.judge.learning.export import to_onnx
+from spacy_sts.judge.learning.fitting import Trainer, batches
+from spacy_sts.judge.learning.transformer import Network, pretrained
+from spacy_sts.judge.learning.vocabulary import compact_vocabulary
+from spacy_sts.judge.network import GRAPH_FILE, VOCABULARY_FILE
 from spacy_sts.judge.pieces import Vocabulary
 from spacy_sts.support.arrays import LEARNED, read_arrays
-from training.judge.calibration import calibrate
-from training.judge.export import to_onnx
-from training.judge.fitting import Trainer, batches
-from training.judge.network import STUDENT, pretrained
-from training.judge.rounds import (
-    ALL_ROUNDS,
-    GRADED_ROUND,
-    ROUNDS,
-    SLIGHT,
-    SLIGHT_ROUND,
-    round_examples,
-)
-from training.judge.vocabulary import compact_vocabulary
+from training.judge.rows import EPOCHS, epoch_rows, require_no_leak
 from training.options import parse_options
 
-_SAMPLE = 900
-"""The pairs that set the ranges of the graph's whole numbers."""
-_KEPT_SHARES = {GRADED_ROUND: 0.5, SLIGHT_ROUND: 0.5}
-"""Of a round's change to the weights. Half brings most of the gain, and costs little on dev."""
+CHECKPOINT = "cross-encoder/nli-deberta-v3-xsmall"
+_SAMPLE = 700
+"""The rows that set the ranges of the graph's whole numbers."""
 
 
-def train(data: Path, work: Path, until: int) -> None:
-    """Leaves the vocabulary, and the graph in the work folder."""
-    torch.manual_seed(0)
-    network, vectors = pretrained(STUDENT)
-    path = work / VOCABULARY_FILE
+def prepare(data: Path, work: Path, epoch: int) -> list[Example]:
+    """They are kept on disk, so that a run that goes on meets the same ones."""
+    path = work / f"judge-rows-{epoch}.json"
     if not path.exists():
-        np.savez(path, allow_pickle=False, **compact_vocabulary(STUDENT, vectors.numpy()))
-    vocabulary = Vocabulary(read_arrays(path.read_bytes()))
-    trainer = Trainer(network, vocabulary, work / "judge.pt")
-    earlier = deepcopy(network)
-    while (number := trainer.round) < until:
-        start = work / f"judge-before-round-{number}.pt"
-        if not start.exists():
-            torch.save(network.state_dict(), start)
-        earlier.load_state_dict(before := torch.load(start))
-        hold = (earlier, SLIGHT) if number == SLIGHT_ROUND else None
-        trainer.run_round(round_examples(data, work, number), ROUNDS, hold)
-        share, after = _KEPT_SHARES.get(number, 1), network.state_dict()
-        network.load_state_dict({key: before[key].lerp(after[key], share) for key in before})
-        trainer.save()
-    sample = batches(Random(0).sample(round_examples(data, work, until - 1), _SAMPLE), vocabulary)
-    (work / GRAPH_FILE).write_bytes(to_onnx(network, (each.inputs(vocabulary) for each in sample)))
+        path.write_text(json.dumps(epoch_rows(data, epoch)))
+    stored = (Example(*row) for row in json.loads(path.read_text()))
+    rows = [e._replace(forth=Inference(*e.forth), back=Inference(*e.back)) for e in stored]
+    require_no_leak(data, rows)
+    return rows
 
 
-def ship(data: Path, work: Path) -> None:
-    content = {name: (work / name).read_bytes() for name in JUDGE_FILES}
-    arrays = read_arrays(content[VOCABULARY_FILE])
-    calibration = calibrate(Judge(content), data)
-    (LEARNED / GRAPH_FILE).write_bytes(content[GRAPH_FILE])
-    np.savez(LEARNED / VOCABULARY_FILE, allow_pickle=False, calibration=calibration, **arrays)
+def fit(
+    network: Network, vocabulary: Vocabulary, rows: Callable[[int], Sequence[Example]], work: Path
+) -> None:
+    trainer = Trainer(network, vocabulary, EPOCHS, work / "judge.pt")
+    while trainer.epoch < EPOCHS:
+        trainer.run_epoch(rows(trainer.epoch), progress=True)
+
+
+def export(network: Network, vocabulary: Vocabulary, rows: Sequence[Example]) -> bytes:
+    sample = batches(Random(0).sample(rows, min(_SAMPLE, len(rows))), vocabulary)
+    return to_onnx(network, (batch.inputs(vocabulary) for batch in sample))
 
 
 def main() -> None:
-    stops = [str(number) for number in range(ALL_ROUNDS, 0, -1)]
-    options = parse_options(__doc__, choices={"--until-round": stops})
-    train(options.data, options.work, int(options.until_round))
-    ship(options.data, options.work)
+    options = parse_options(__doc__)
+    torch.manual_seed(0)
+    network, vectors = pretrained(CHECKPOINT)
+    path = options.work / VOCABULARY_FILE
+    if not path.exists():
+        np.savez(path, allow_pickle=False, **compact_vocabulary(CHECKPOINT, vectors.numpy()))
+    vocabulary = Vocabulary(read_arrays(path.read_bytes()))
+    rows = partial(prepare, options.data, options.work)
+    fit(network, vocabulary, rows, options.work)
+    (LEARNED / GRAPH_FILE).write_bytes(export(network, vocabulary, rows(EPOCHS - 1)))
+    (LEARNED / VOCABULARY_FILE).write_bytes(path.read_bytes())
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from sklearn.metrics import precision_recall_curve, roc_auc_score
 from tqdm import tqdm
 
 import spacy_sts
-from spacy_sts.explain.verification.support import (
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.verify.support import (
     CONTRADICTED,
     LABELS,
     LEAST_THRESHOLD,
@@ -19,8 +20,7 @@ from spacy_sts.explain.verification.support import (
     Scale,
     Signals,
 )
-from spacy_sts.explain.verification.verifier import Verifier
-from spacy_sts.pipeline.components import sts_of
+from spacy_sts.verify.verifier import Verifier
 from training.judge.claims import LabelledClaim, wice, written_claims, written_edits
 from training.markdown import markdown_table
 from training.options import parse_options

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nltk.corpus import wordnet
 from spacy.tokens import Doc, Token
 
-from spacy_sts.conflicts.rules.word_lists import SYMMETRIC
+from spacy_sts.compare.rules.word_lists import SYMMETRIC
 from spacy_sts.lexicon.relations import Category, relations
 from training.data.rewriting import (
     Forms,

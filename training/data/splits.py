@@ -75,6 +75,12 @@ def sick(data: Path, split: str) -> list[Row]:
     return _columns(data / f"sick/SICK_{split}.txt", 1, 2, 3, skip=1)
 
 
+def quora(data: Path, split: str) -> list[Row]:
+    """Labelled 1 if they are duplicates. No shipped weight is fitted on them."""
+    with (data / f"quora/{split}.csv").open(encoding="utf-8", newline="") as file:
+        return [(a, b, float(label)) for a, b, label in list(csv.reader(file))[1:]]
+
+
 def probes(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from spacy_sts.explain.verification.support import CONTRADICTED, LABELS, SUPPORTED, UNSUPPORTED
+from spacy_sts.verify.support import CONTRADICTED, LABELS, SUPPORTED, UNSUPPORTED
 from training.judge.texts import json_lines
 from training.judge.written import written_rows
 

@@ -1,17 +1,17 @@
-"""The texts from which the judge's pairs are made, free of every held-out one."""
+"""Readers of the public sets that the judge learns from, and the sentences that it may not see."""
 
 import json
-import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from training.data import corpus, splits
+from training.data import splits
 
 PAWS_ASIDE = 1000
+TEST_TITLES = 6000
+"""The first so many Stack Overflow titles test duplicates."""
 
 
 def lines(path: Path) -> list[str]:
@@ -22,10 +22,18 @@ def json_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
+def is_aside(text: str, one_in: int) -> bool:
+    return zlib.crc32(splits.text_key(text).encode()) % one_in == 0
+
+
 def clinc(data: Path, *names: str) -> list[list[str]]:
     """The text and the intent of each request of these splits."""
     sets = json.loads((data / "clinc/data_full.json").read_bytes())
     return [row for name in names for row in sets[name]]
+
+
+def titles(data: Path) -> list[str]:
+    return lines(data / "stackoverflow/title_StackOverflow.txt")
 
 
 def paws(data: Path, split: str) -> list[splits.Row]:
@@ -50,41 +58,23 @@ def xquad_paragraphs(data: Path) -> list[dict[str, Any]]:
     return [paragraph for article in articles for paragraph in article["paragraphs"]]
 
 
+def _model_written_tests(data: Path) -> Iterator[str]:
+    """They have no public source, so a fetched folder lacks some."""
+    for path in [data / "edits.tsv", *Path(__file__).parent.parent.glob("measure/fresh_*.tsv")]:
+        for row in splits.probes(path) if path.exists() else []:
+            yield from (row.get(name, "") for name in ("text", "paraphrase", "foil", "a", "b"))
+    for case in json_lines(data / "cases.jsonl") if (data / "cases.jsonl").exists() else []:
+        yield from (case["a"], *([case["b"]] if isinstance(case["b"], str) else case["b"]))
+
+
 @cache
 def held_out(data: Path) -> frozenset[str]:
-    """The keys of the sentences that no made pair may hold."""
+    """The keys of the sentences that no row but a human-scored one may hold."""
     texts = [text for row in paws(data, "test") + paws_dev(data)[1] for text in row[:2]]
     texts += [text for text, _ in clinc(data, "test", "oos_test", "val", "oos_val")]
+    texts += [*titles(data)[:TEST_TITLES], *_model_written_tests(data)]
     for split in ("dev", "test"):
         texts += [row[f"sentence{n}"] for row in counterfactual(data, split) for n in (1, 2)]
         texts += [row["claim"] for row in json_lines(data / f"wice/claims-{split}.jsonl")]
-    for path in [data / "edits.tsv", *Path(__file__).parent.parent.glob("measure/fresh_*.tsv")]:
-        rows = splits.probes(path) if path.exists() else []
-        texts += [row.get(name, "") for row in rows for name in ("text", "paraphrase", "foil")]
-        texts += [row.get(name, "") for row in rows for name in ("a", "b")]
+        texts += [text for row in splits.quora(data, split) for text in row[:2]]
     return frozenset({*map(splits.text_key, texts), *splits.held_out_texts(data)} - {""})
-
-
-def _usable(data: Path, texts: Iterable[str], longest: int) -> list[str]:
-    distinct = {splits.text_key(text): " ".join(text.split()) for text in texts}
-    banned = held_out(data)
-    kept = [t for key, t in distinct.items() if key not in banned and 3 < t.count(" ") < longest]
-    Random(0).shuffle(kept)
-    return kept
-
-
-@cache
-def sources(data: Path) -> dict[str, list[str]]:
-    """Short texts of several sorts, shuffled."""
-    pages = json_lines(data / "wice/unsupported-tokens-train.jsonl")
-    web = [text for page in pages for text in page["evidence"]]
-    found = {
-        "requests": [text for text, _ in clinc(data, "train", "oos_train")],
-        "titles": lines(data / "stackoverflow/title_StackOverflow.txt"),
-        "questions": [qa["question"] for each in xquad_paragraphs(data) for qa in each["qas"]],
-        "web": [text for text in web if re.fullmatch(r"[A-Z][\w ,'’$%-]+[.?]", text)],
-        "sentences": corpus.pair_sentences(data),
-        "examples": corpus.wordnet_examples(data),
-    }
-    longest = {"web": 20, "sentences": 20}
-    return {name: _usable(data, texts, longest.get(name, 13)) for name, texts in found.items()}

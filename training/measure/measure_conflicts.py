@@ -7,8 +7,8 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_sts.conflicts.conflict import KINDS
-from spacy_sts.conflicts.find import find_conflicts
+from spacy_sts.compare.conflict import KINDS
+from spacy_sts.compare.find import find_conflicts
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import DATA
 from training.data import splits

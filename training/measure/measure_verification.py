@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 import spacy_sts
-from spacy_sts.explain.verification.support import SUPPORTED
 from spacy_sts.support.arrays import unit
+from spacy_sts.verify.support import SUPPORTED
 from training.data.teachers import SENTENCE_TEACHERS, Teacher
 from training.judge.claims import LabelledClaim, wice
 from training.judge.labelling import EntailmentTeacher

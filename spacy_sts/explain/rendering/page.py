@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.tokens import Span
 
-from spacy_sts.explain.display import as_fragment, as_page
 from spacy_sts.explain.outline import converse
 from spacy_sts.explain.rendering.wording import SIGNS, VERDICTS, in_words, meaning
-from spacy_sts.explain.results import Explanation
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+    from spacy_sts.explain.results import Explanation
 
 
 class Mark(NamedTuple):
@@ -50,7 +50,7 @@ def _stretches(text: Span, marked: dict[Span, Mark], conflicts: Iterable[Span]) 
     return stretches
 
 
-def _marked_text(explanation: Explanation, side: str) -> list[Stretch]:
+def _marked_text(explanation: "Explanation", side: str) -> list[Stretch]:
     marked = {span: Mark(span.start) for span in getattr(explanation, f"unmatched_{side}")}
     for number, pair in enumerate(explanation.pairs, 1):
         span = getattr(pair, side)
@@ -79,14 +79,3 @@ def _environment() -> "Environment":
 def render(template: str, **values: object) -> str:
     """A file of ``templates``, filled in. Every value is escaped."""
     return _environment().get_template(template).render(values)
-
-
-@as_page.register
-def explanation_page(explanation: Explanation) -> str:
-    return render("explanation_page.html", explanation=explanation)
-
-
-@as_fragment.register
-def explanation_fragment(explanation: Explanation) -> str:
-    """For a notebook, whose own page the styles must leave alone."""
-    return render("explanation_fragment.html", explanation=explanation)

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from spacy.tokens import Span
 
-from spacy_sts.explain.display import as_text
 from spacy_sts.explain.rendering.wording import in_words, meaning
-from spacy_sts.explain.results import Explanation
+
+if TYPE_CHECKING:
+    from spacy_sts.explain.results import Explanation
 
 _WIDEST_COLUMN = 36
 # A terminal would obey these, and not show them.
@@ -37,8 +39,7 @@ def _section(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
     return lines
 
 
-@as_text.register
-def explanation_text(explanation: Explanation) -> str:
+def explanation_text(explanation: "Explanation") -> str:
     conflicts = [(c.kind, shown(c.a), "vs", shown(c.b)) for c in explanation.conflicts]
     pairs = [
         (shown(pair.a), in_words(pair.relation), shown(pair.b), f"{pair.score:.2f}")

@@ -7,10 +7,10 @@ from spacy_sts.text.structure.names import Name, read_names
 from spacy_sts.text.structure.negations import Negation, read_negations
 from spacy_sts.text.structure.roles import NO_SLOT, Role, Slot, governor, phrase_role, read_slots
 from spacy_sts.text.structure.terms import Terms, read_terms
-from spacy_sts.text.structure.values import read_values
-from spacy_sts.text.structure.values.forms import Value
 from spacy_sts.text.structure.word_lists import PERSONS
 from spacy_sts.text.words import Words
+from spacy_sts.values.forms import Value
+from spacy_sts.values.reading import read_values
 
 __all__ = ["Name", "Negation", "Role", "Structure", "Value", "read_structure"]
 

@@ -8,8 +8,8 @@ from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.relations import Category, KnownName, relations
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.text.structure.terms import Terms
-from spacy_sts.text.structure.values.forms import Value
-from spacy_sts.text.structure.values.word_lists import MONTHS
+from spacy_sts.values.forms import Value
+from spacy_sts.values.word_lists import MONTHS
 
 _LONGEST_NAME = 8
 _MERIDIEMS = frozenset({"a.m.", "a.m", "pm", "p.m.", "p.m"})

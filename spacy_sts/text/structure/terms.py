@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from zlib import crc32
 
+from spacy_sts.lexicon.word_lists import STOP_WORDS
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.preprocessing import expand_contractions
 from spacy_sts.text.structure.word_lists import CLAUSE_OPENERS, NEGATORS, PERSONS
-from spacy_sts.text.word_lists import STOP_WORDS
 from spacy_sts.text.words import Words
 
 LONGEST_TERM = 48

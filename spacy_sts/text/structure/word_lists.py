@@ -1,9 +1,6 @@
 """English words that negate, divide clauses or mark roles."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from spacy_sts.lexicon.word_lists import word_set
 
 PERSONS = {
     form: forms.split()[0]

@@ -1,1 +1,0 @@
-"""Where two texts that otherwise say much the same disagree."""

@@ -1,0 +1,1 @@
+"""Fitting and exporting a judge. Only training imports this, since it needs PyTorch."""

@@ -1,0 +1,1 @@
+"""Values, such as quantities, dates and codes: reading them, and comparing them."""

@@ -1,0 +1,100 @@
+"""Times of day."""
+
+import re
+
+from spacy_sts.values.forms import Clock, Quantity, Reading, Unit, Value
+from spacy_sts.values.line import END, Line, any_of
+from spacy_sts.values.numerals import CARDINALS, second_pair
+from spacy_sts.values.quantities import read_unit
+from spacy_sts.values.units import DAY
+from spacy_sts.values.word_lists import ZONES
+
+_HOUR = 3600
+_HOURS = {word: value for word, value in CARDINALS.items() if 1 <= value <= 12}
+NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
+_MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty five": 25}
+_OFFSET = re.compile(
+    r"(?:a )?(half|quarter|five|ten|twenty(?:[ -]five)?|\d\d?)( minutes)?[ -](past|after|to)[ -]"
+)
+_HALF = re.compile("half ")
+_DIGITS = re.compile(
+    r"([01]?\d|2[0-4])(?:([:.h])([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?|([0-5]\d)(?= ?(?:[ap]m|hrs)))?"
+    r"(?![.,:]?\d)"
+)
+_WORD = re.compile(
+    rf"(?:(?:12|twelve|12:00) )?({any_of(NAMED_HOURS)}){END}"
+    rf"|({any_of(_HOURS)}){END}"
+)
+_MARKER = re.compile(
+    rf"(?P<clock> o' ?clock| ?uhr{END}| ?[点時])?"
+    rf"(?: ?(?P<half>[ap])(?:\. ?m\.?|m){END}"
+    r"| (?:in the |this |at |tomorrow |)"
+    r"(?P<part>morning|afternoon|evening|(?<=at )night|tonight)\b)?"
+)
+_MORE_NUMBER = re.compile(rf"-| {any_of(CARDINALS)}{END}")
+_HOURS_MARK = re.compile(rf" ?(?:hrs|hours|h){END}")
+_ZONE = re.compile(rf" ?({any_of(ZONES)}){END}(?:([-+]\d\d?)(?::(\d\d))?)?|(\+\d\d):(\d\d)")
+
+
+def _offset(line: Line, start: int) -> tuple[int, int]:
+    """The end of "half past" or "ten to", and the minutes that it adds."""
+    match = _OFFSET.match(line.lower, start) if line.english else None
+    if not match:
+        half = _HALF.match(line.lower, start) if line.word_before(start) == "at" else None
+        return (half.end(), 30) if half else (start, 0)
+    minutes = _MINUTES.get(match[1].replace("-", " ")) or int(match[1])
+    if match[3] != "to":
+        return match.end(), minutes
+    # "Five to six" is more often a range.
+    hour = _WORD.match(line.lower, match.end())
+    is_time = match[2] or match[1] == "quarter" or (hour and minutes > _HOURS.get(hour[2], 0))
+    return (match.end(), -minutes) if is_time else (start, 0)
+
+
+def _zone(line: Line, start: int) -> tuple[int, int | None]:
+    match = _ZONE.match(line.lower, start)
+    if not match or (match[1] and not line.english and line.text[match.start(1)].islower()):
+        return start, None
+    shift, minutes = match[2] or match[4] or "0", int(match[3] or match[5] or 0)
+    hours = ZONES.get(match[1], 0) + int(shift) + minutes / (-60 if shift[0] == "-" else 60)
+    return match.end(), round(hours * _HOUR)
+
+
+def read_clock(line: Line, start: int) -> Value | None:
+    text = line.lower
+    position, shift = _offset(line, start)
+    minutes = seconds = 0
+    others: tuple[Reading, ...] = ()
+    if (match := _WORD.match(text, position)) and line.english:
+        end, sure, either_half = match.end(), bool(match[1]), not match[1]
+        hour = NAMED_HOURS[match[1]] if match[1] else _HOURS[match[2]]
+        if match[2] and (pair := second_pair(text, end)) and not read_unit(line, pair[0])[1]:
+            if pair[1] >= 60 or _MORE_NUMBER.match(text, pair[0]):
+                return None
+            (end, minutes), sure = pair, True
+            others = (Quantity(100 * hour + minutes), Quantity(hour + minutes / 100, step=0.01))
+    elif match := _DIGITS.match(text, position):
+        end, hour, minutes = match.end(), int(match[1]), int(match[3] or match[5] or 0)
+        seconds, either_half = int(match[4] or 0), match[1][0] != "0"
+        sure = match[2] in (":", "h") or bool(match[5] and len(match[1]) == 2)
+        if sure and not match[5]:
+            length = hour * _HOUR + minutes * 60 + seconds
+            lengths = (length, length / 60) if match[2] == ":" and not match[4] else (length,)
+            others = tuple([Quantity(each, Unit("duration"), 0) for each in lengths])
+        if sure and (mark := _HOURS_MARK.match(text, end)):
+            end = mark.end()
+    else:
+        return None
+    marker = _MARKER.match(text, end)
+    if marker and marker[0] and (line.english or marker["clock"] or "." in marker[0] or sure):
+        end, sure, others = marker.end(), True, ()
+        if half := marker["half"] or marker["part"]:
+            late = half not in ("a", "morning") and not ("night" in half and hour % 12 < 5)
+            hour, either_half = hour % 12 + 12 * (late or hour > 12), False
+    end, zone = _zone(line, end)
+    if not (sure or shift or zone is not None) or re.match("[a-z]", text[end : end + 1]):
+        return None
+    time = hour * _HOUR + (minutes + shift) * 60 + seconds
+    times = (time, time + 12 * _HOUR) if either_half and 1 <= hour <= 12 else (time,)
+    clocks = [Clock(each % DAY, zone) for each in times]
+    return Value(start, end, (*clocks, *(others if zone is None else ())))

@@ -1,0 +1,206 @@
+"""Which values of two texts agree."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import product
+from zlib import crc32
+
+from spacy_sts.values.agreement import CLOSE, EQUAL, Agreement, agreement, is_year, last_place
+from spacy_sts.values.codes import squashed
+from spacy_sts.values.expressions import EVERY, NUMBER_SIGN
+from spacy_sts.values.forms import Clock, Code, Date, Quantity, Value
+from spacy_sts.values.terms import Range, Terms, Valued
+
+_MOST_PAIRS_TRIED = 100
+_MOST_CODE_TERMS = 8
+_SHORTEST_RESPELLED = 3
+_COARSEST_ROUNDING = 0.1
+
+
+def _places(value: Value) -> Iterator[float]:
+    """Points on a line, near to those of the values that this one agrees with."""
+    for reading in value.readings:
+        if isinstance(reading, Quantity):
+            yield from {abs(reading.amount), abs(reading.magnitude)}
+        elif isinstance(reading, Date):
+            yield reading.year + reading.month / 13 + reading.day / 416
+        elif isinstance(reading, Clock):
+            yield reading.seconds / 3600
+        else:
+            yield crc32(reading.key[-7:].encode())
+
+
+def _candidates(a: Sequence[Value], b: Sequence[Value]) -> Iterator[tuple[int, int]]:
+    """Every pair or, for long lists, each value with the nearest few in size and then in order."""
+    if len(a) * len(b) <= _MOST_PAIRS_TRIED:
+        yield from product(range(len(a)), range(len(b)))
+        return
+    line = sorted([(place, j) for j, value in enumerate(b) for place in _places(value)])
+    for i, value in enumerate(a):
+        near = set()
+        for place in _places(value):
+            at = bisect_left(line, (place, i))
+            around = line[max(at - 2, 0) : at + 2]
+            same = [j for other, j in around if other == place]
+            near.update(same or [j for _, j in line[max(at - 1, 0) : at + 1]])
+        yield from ((i, j) for j in sorted(near))
+
+
+def agreeing(a: Sequence[Value], b: Sequence[Value]) -> list[tuple[Value, Value, Agreement]]:
+    """The pairs that are close or equal, in the first text's order."""
+    found = ((a[i], b[j], agreement(a[i], b[j])) for i, j in _candidates(a, b))
+    return [pair for pair in found if pair[2] >= CLOSE]
+
+
+def respelled(value: Value, own: Terms, other: Terms) -> Range | None:
+    """The other text's terms that spell this code with other gaps, as "BA 151" does "BA151"."""
+    first = value.readings[0]
+    if not (isinstance(first, Code) and first.kind != "operator") and value.kind[:1] != "?":
+        return None
+    key = squashed("".join(own.lowers[value.start : value.end]))
+    if len(key) < _SHORTEST_RESPELLED or key.isalpha() or key.startswith(("utc", "gmt")):
+        return None
+    for start, lower in enumerate(other.lowers):
+        spelled = ""
+        for end in range(start, min(start + _MOST_CODE_TERMS, len(other)) * (lower[:1] == key[0])):
+            spelled += squashed(other.lowers[end])
+            if spelled == key:
+                return start, end + 1
+            if not key.startswith(spelled):
+                break
+    return None
+
+
+def agreeing_words(a: Valued, b: Valued) -> Iterator[tuple[int, int]]:
+    """The pairs of words in values that agree, such as "15%" and "fifteen percent"."""
+    if not (a.values and b.values):
+        return
+    for x, y, level in agreeing(a.values, b.values):
+        in_a, in_b = list(range(x.start, x.end)), list(range(y.start, y.end))
+        if x.loose and y.loose:
+            continue
+        if any(isinstance(value.readings[0], Date | Code) for value in (x, y)):
+            # Their parts are not interchangeable, so those that both texts write match as words.
+            shared = {a.terms.lowers[i] for i in in_a} & {b.terms.lowers[j] for j in in_b}
+            in_a = [i for i in in_a if level is EQUAL and a.terms.lowers[i] not in shared]
+            in_b = [j for j in in_b if b.terms.lowers[j] not in shared]
+        words = product([a.terms.words[i] for i in in_a], [b.terms.words[j] for j in in_b])
+        yield from (pair for pair in words if min(pair) >= 0)
+
+
+def _runs(text: Valued) -> dict[Range, tuple[list[Value], list[str]]]:
+    """Each expression's values, and the senses of their leads. A number sign says nothing."""
+    runs: dict[Range, tuple[list[Value], list[str]]] = {}
+    for value in text.values:
+        if value.expression:
+            values, leads = runs.setdefault(value.expression, ([], []))
+            values.append(value)
+            is_rate = value.kind == "duration" and _is_rate(value, text.terms)
+            leads.append(EVERY if is_rate else value.lead.removeprefix(NUMBER_SIGN))
+    return runs
+
+
+def _equal_expressions(
+    a: Valued, b: Valued, alike: Sequence[tuple[Value, Value]]
+) -> list[tuple[Range, Range]]:
+    """The terms of equal values that have leads of one sense, as "3-5" and "three to five" do."""
+    places = [(x.expression, y.expression) for x, y in alike if x.lead or y.lead]
+    if not places:
+        return []
+    ours, theirs = _runs(a), _runs(b)
+    return [
+        (x, y)
+        for x, y in dict.fromkeys(places)
+        if x and y and ours[x][1] == theirs[y][1]
+        if all(agreement(*pair) is EQUAL for pair in zip(ours[x][0], theirs[y][0], strict=True))
+    ]
+
+
+def equal_values(first: Valued, second: Valued) -> list[tuple[Range, Range]]:
+    """The tokens of each passage that surely write one value, sign and unit included.
+
+    No two ranges of a passage overlap. They count from the passage's start, in the first's order.
+    """
+    if not (first.values and second.values):
+        return []
+    alike = [
+        (x, y)
+        for x, y, level in agreeing(first.values, second.values)
+        if level is EQUAL and (x.kind == "name") == (y.kind == "name")
+    ]
+    pairs = _equal_expressions(first, second, alike) + [
+        (x[:2], y[:2])
+        for x, y in alike
+        if x.whole and y.whole
+        if not (_is_rate(x, first.terms) or _is_rate(y, second.terms) or (x.loose and y.loose))
+    ]
+    for order, (own, other) in ((1, (first, second)), (-1, (second, first))):
+        for value in own.values:
+            if value.whole and (found := respelled(value, own.terms, other.terms)):
+                pairs.append((value[:2], found) if order == 1 else (found, value[:2]))
+    equal: list[tuple[Range, Range]] = []
+    taken_a: set[int] = set()
+    taken_b: set[int] = set()
+    for in_a, in_b in pairs:
+        x, y = first.terms.token_range(*in_a), second.terms.token_range(*in_b)
+        if taken_a.isdisjoint(range(*x)) and taken_b.isdisjoint(range(*y)):
+            taken_a.update(range(*x))
+            taken_b.update(range(*y))
+            equal.append((x, y))
+    return sorted(equal)
+
+
+def _is_rate(value: Value, terms: Terms) -> bool:
+    """ "Every hour" and "hourly" are no way to write "60 minutes"."""
+    return value.loose and terms.lowers[value.start] not in ("a", "an", "one", "first", "second")
+
+
+def _is_rounding_of(claimed: Value, given: Value, claim: Terms) -> bool:
+    grouped = "," in claim.lowers[claimed.start]
+    for x, y in product(claimed.readings, given.readings):
+        if not (isinstance(x, Quantity) and isinstance(y, Quantity)):
+            continue
+        exact = (is_year(x) and not grouped) or x.unit.dimension in ("rank", "decade")
+        if not exact and x.unit[0] in (
+            "",
+            y.unit[0],
+        ):
+            ours, theirs = x.magnitude, y.magnitude if x.unit.dimension else y.amount
+            if claimed.hedge == (">" if theirs > ours else "<"):
+                return True
+            error = min(last_place(x) * x.unit.size / 2, _COARSEST_ROUNDING * abs(ours))
+            if abs(ours - theirs) <= error:
+                return True
+    return False
+
+
+def _is_given(value: Value, claim: Terms, source: Valued) -> bool:
+    for given in source.values:
+        level = agreement(value, given)
+        if level is CLOSE and isinstance(date := value.readings[0], Date):
+            # A year does not bear out a full date, though the full date bears out the year.
+            other = given.readings[0]
+            if (
+                isinstance(other, Date)
+                and (other.day or not date.day)
+                and (other.month or not date.month)
+            ):
+                return True
+        elif level >= CLOSE or _is_rounding_of(value, given, claim):
+            return True
+    return respelled(value, claim, source.terms) is not None
+
+
+def missing_values(claim: Valued, source: Sequence[Valued]) -> list[Range]:
+    """The claim's values that agree with none of the source's, as tokens from its own start.
+
+    A value that is less precise than the source's agrees with it. Words that may be no count at
+    all, such as "one" and "a day", are never missing.
+    """
+    terms = claim.terms
+    return [
+        terms.token_range(value.start, value.end)
+        for value in claim.values
+        if not value.loose and value.kind != "operator"
+        if not any(_is_given(value, terms, passage) for passage in source)
+    ]

@@ -1,0 +1,281 @@
+"""A number with its sign, its scale, and its unit or currency."""
+
+import re
+
+from spacy_sts.values.forms import Code, Quantity, Reading, Unit, Value
+from spacy_sts.values.line import END, Line, any_of
+from spacy_sts.values.numerals import CARDINALS, RANK, Numeral, in_digits, in_words
+from spacy_sts.values.units import CURRENCY_SIGNS, MONEY, SYMBOLS, UNITS
+from spacy_sts.values.word_lists import (
+    DENOMINATORS,
+    FALLS,
+    FOREIGN_SCALES,
+    HEDGES,
+    LOOSE_QUANTITY_WORDS,
+    QUANTITY_WORDS,
+    SCALE_LETTERS,
+    SCALES,
+)
+
+_START = r"(?<![a-z0-9])"
+_CURRENCY = re.compile(rf"(?:{_START}|(?=[^a-z]))({any_of(CURRENCY_SIGNS)})\.? ?(-?)$")
+_SIGN = re.compile(rf"(?:(?<![^ (\[=:,<>~])(?<!\d )([-–+])|{_START}(minus|negative|plus) )$")
+_HEDGE = re.compile(rf"{_START}(?:(no|not) )?({any_of(HEDGES)}) ?(?:an? )?$")
+_FALL_BEFORE = re.compile(rf"{_START}{any_of(FALLS)}(?: by| of|:)? $")
+_FALL_AFTER = re.compile(rf" {any_of(FALLS)}{END}")
+_REPEATED = re.compile(r" \((\d[\d,]*)\)")
+_BEFORE_A_LOSS = re.compile(r"(?::|\b(?:of|is|was|were|at)) \($")
+_BELOW_ZERO = re.compile(r" below (?:zero|freezing)")
+_SCALE = re.compile(rf"[ -]?({any_of(SCALES)}){END}")
+_FOREIGN_SCALE = re.compile(
+    rf" ?({any_of(FOREIGN_SCALES)})(?:(?<=[^\W\d]{{5}})[^\W\d]{{,4}})?(?![a-zа-я])"
+)
+_SCALE_LETTER = re.compile(rf"[ -]?({any_of(SCALE_LETTERS)}){END}")
+_RANK = re.compile(rf"(?:st|nd|rd|th){END}")
+_AND_A_PART = re.compile(
+    rf"[ -]and[ -](?:(a|one|two|three)[ -]|(?=half))({any_of(DENOMINATORS)}){END}"
+)
+_PART = re.compile(rf"[ -]({any_of(DENOMINATORS)}){END}")
+_OUT_OF = re.compile(r" (?:out of|in) (?:every )?")
+_OF_A = re.compile(rf"( of)? an?{END}")
+# Up to three words, of which the longest run that names a unit is taken.
+_PIECE = r"[a-zμωłč]+(?:[²³]|[23](?![\d.,]?\d)(?<=m.|t.))?"
+_UNIT = re.compile(
+    rf"( ?- ?| ?)(?:(° ?[cf]{END}|''|[^\w\s]|[円元])|({_PIECE}\$?)((?:\.? |[-/.]){_PIECE})?"
+    rf"((?:\.? |[-/]){_PIECE})?)"
+)
+_GAP = re.compile(r"\.? |-")
+_WORDS_TOO = re.compile(r" (?:in(?! ?(?:[.,;)x×]|$))|a|d|y|t|p|[a-z]['.-][a-z])")
+_BY = re.compile(r" ?[x×] ?\d")
+_SMALLER_PART = re.compile(r",? and |,? |")
+_PER = re.compile(r" ?(?=/|(?:per|an?|each|every) |[a-z]+ly)")
+_FOLD = re.compile(rf"({any_of(CARDINALS)})fold")
+_ARTICLE = re.compile(rf"(?:an?|every|each|per){END}|/")
+_QUANTITY_WORD = re.compile(any_of(QUANTITY_WORDS | LOOSE_QUANTITY_WORDS) + END)
+_COMPOUND = frozenset({"duration", "length", "mass", *MONEY})
+
+
+def read_unit(line: Line, start: int) -> tuple[int, tuple[Unit, ...]]:
+    """The end and the meanings of the unit here; no meanings if there is none."""
+    match = _UNIT.match(line.lower, start)
+    if not match:
+        return start, ()
+    first = match.end(1)
+    for end in (match.end(5), match.end(4), match.end(3), match.end(2)):
+        name = _GAP.sub(" ", line.lower[first:end]).replace("° ", "°")
+        if end < 0 or name not in UNITS:
+            continue
+        written = line.text[first:end]
+        is_short = (len(name) == 1 and written != "A") or name == "in"
+        if is_short and _WORDS_TOO.match(line.lower, start):
+            break
+        if _BY.match(line.lower, start):
+            break
+        if name in "''\"" and (match[1] or _closes_quote(line, first)):
+            break
+        return end, (line.cased and SYMBOLS.get(written)) or UNITS[name]
+    return start, ()
+
+
+def _closes_quote(line: Line, position: int) -> bool:
+    mark = line.lower[position]
+    opened = re.search(rf"(?<!\S){mark}[^{mark}]*$", line.lower[max(position - 200, 0) : position])
+    return bool(opened) or line.lower[position + 1 : position + 2] == "s"
+
+
+def _with_parts(line: Line, end: int, readings: tuple[Quantity, ...]) -> Numeral:
+    """Add "and a half"."""
+    if match := _AND_A_PART.match(line.lower, end):
+        part = {"two": 2, "three": 3}.get(match[1], 1) / DENOMINATORS[match[2]]
+        more = [r._replace(amount=r.amount + part * r.scale, step=0) for r in readings]
+        return Numeral(match.end(), tuple(more))
+    return Numeral(end, readings)
+
+
+def _scaled(line: Line, numeral: Numeral) -> Numeral:
+    end, readings = _with_parts(line, *numeral)
+    part = _PART.match(line.lower, end)
+    if part and 0 < readings[0].amount < DENOMINATORS[part[1]]:
+        end, readings = part.end(), (Quantity(readings[0].amount / DENOMINATORS[part[1]], step=0),)
+    article = _OF_A.match(line.lower, end) if readings[0].step == 0 and line.english else None
+    if article and (
+        not article[1]
+        or _SCALE.match(line.lower, article.end())
+        or read_unit(line, article.end())[1]
+    ):
+        end = article.end()
+    pattern, scales = (_SCALE, SCALES) if line.english else (_FOREIGN_SCALE, FOREIGN_SCALES)
+    for _ in range(2):
+        if match := pattern.match(line.lower, end):
+            end, readings = match.end(), tuple([r.times(scales[match[1]]) for r in readings])
+    return Numeral(end, readings)
+
+
+def _with_units(readings: tuple[Quantity, ...], units: tuple[Unit, ...]) -> tuple[Quantity, ...]:
+    return tuple([reading._replace(unit=unit) for unit in units for reading in readings])
+
+
+def _numeral(line: Line, start: int) -> Numeral | None:
+    numeral = in_digits(line, start) or (in_words(line, start) if line.english else None)
+    again = _REPEATED.match(line.lower, numeral.end) if numeral else None
+    if numeral and again and float(again[1].replace(",", "")) == numeral.readings[0].amount:
+        return numeral._replace(end=again.end())  # As contracts write "thirty (30) days".
+    return numeral
+
+
+def _with_smaller_part(line: Line, numeral: Numeral) -> Numeral:
+    """Add the rest of "1 hour 30 minutes" or "5 ft 10"."""
+    end, readings = numeral
+    gap = _SMALLER_PART.match(line.lower, end)
+    if not gap or not (part := _numeral(line, gap.end())):
+        return numeral
+    stop, units = read_unit(line, part.end)
+    amount = part.readings[0].amount
+    for larger in (r for r in readings if r.unit.dimension in _COMPOUND and r.step == 1):
+        if not units and larger.unit in UNITS["ft"] and len(gap[0]) < 2:
+            units = UNITS["inch"]
+        elif not units and larger.unit.dimension in MONEY and line.lower[end - 1].isalpha():
+            units = (larger.unit._replace(size=0.01),) * (gap[0] == " " and amount >= 10)
+        for unit in units:
+            same_system = round(larger.unit.size / unit.size, 6) % 1 == 0
+            fits = 0 < amount * unit.size < larger.unit.size
+            if unit.dimension == larger.unit.dimension and fits and same_system:
+                total = Quantity(round(larger.magnitude / unit.size, 6) + amount, unit)
+                return _with_smaller_part(line, Numeral(stop, (total,)))
+    return numeral
+
+
+def _measured(line: Line, numeral: Numeral, currency: tuple[Unit, ...]) -> Numeral:
+    """Add all that follows a plain number."""
+    if numeral.readings[0].unit == RANK:
+        return numeral
+    if rank := _RANK.match(line.lower, numeral.end):
+        return Numeral(rank.end(), _with_units(numeral.readings, (RANK,)))
+    end, readings = _scaled(line, numeral)
+    stop, units = read_unit(line, end)
+    if letter := _SCALE_LETTER.match(line.lower, end):
+        large = tuple([reading.times(SCALE_LETTERS[letter[1]]) for reading in readings])
+        after, its_units = read_unit(line, letter.end())
+        if currency or (its_units and its_units[0].dimension in MONEY):
+            readings, end, stop, units = large, letter.end(), after, its_units
+        elif stop <= letter.end() and (letter[0] == letter[1] or letter[1] == "k"):
+            measures = _with_units(readings, units)
+            likelier = line.text[end] == "m" and letter[1] == "m"
+            return Numeral(letter.end(), measures + large if likelier else large + measures)
+    if currency:
+        named = tuple([unit for unit in units if unit.dimension == currency[0].dimension])
+        if named and named[0].size == 1:
+            return Numeral(stop, _with_units(readings, named if named[0].variety else currency))
+        return Numeral(end, _with_units(readings, currency))
+    if units:
+        return _with_smaller_part(line, _with_parts(line, stop, _with_units(readings, units)))
+    glued = _UNIT.match(line.lower, end)
+    if glued and glued[3] and not glued[1] and not _BY.match(line.lower, end):
+        return Numeral(glued.end(3), _with_units(readings, (Unit(f"?{glued[3]}"),)))
+    return Numeral(end, readings)
+
+
+def _as_rate(line: Line, numeral: Numeral) -> Numeral:
+    """Add the "per hour" of "$20 per hour". It keeps its readings as a plain amount."""
+    amounts = [
+        each for each in numeral.readings if each.unit.dimension not in ("", "rank", "times")
+    ]
+    gap = _PER.match(line.lower, numeral.end) if numeral.readings[0] in amounts else None
+    per = read_worded_quantity(line, gap.end()) if gap else None
+    if not (per and per.loose and per.kind not in ("", "times")):
+        return numeral
+    units = [
+        (each, Unit(f"{each.unit.dimension}/{one.unit.dimension}", each.unit.size / one.magnitude))
+        for one in per.readings
+        if isinstance(one, Quantity) and one.unit.dimension and one.magnitude > 0
+        for each in amounts
+    ]
+    return Numeral(
+        per.end, (*[each._replace(unit=unit) for each, unit in units], *numeral.readings)
+    )
+
+
+def _other_readings(line: Line, start: int, plain: Numeral, found: Numeral) -> tuple[Reading, ...]:
+    written, first = line.lower[start : plain.end], found.readings[0]
+    if (
+        line.english
+        and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written)
+        and first.unit.dimension == "euro"
+    ):
+        return (Quantity(first.amount * 1000, first.unit),)
+    if found.end > plain.end or first.unit.dimension:
+        return ()
+    out_of = _OUT_OF.match(line.lower, plain.end)
+    whole = _numeral(line, out_of.end()) if out_of else None
+    if whole and 0 < first.amount < whole.readings[0].amount <= 1000:
+        return (Quantity(100 * first.amount / whole.readings[0].amount, UNITS["%"][0], 0),)
+    word = line.word_before(start)
+    if written.isdecimal() and word.isupper() and len(word) < 5 and line.cased:
+        return (Code("name", word.lower() + written),)
+    return ()
+
+
+def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) -> Value:
+    first = start
+    currency = line.before(_CURRENCY, start)
+    found = _measured(line, plain, CURRENCY_SIGNS[currency[1]] if currency else ())
+    if found == plain and line.word_before(start).lower() in ("age", "aged"):
+        found = Numeral(plain.end, _with_units(plain.readings, UNITS["year"]))
+    found = found if loose else _as_rate(line, found)
+    start = currency.start() if currency else start
+    sign = line.before(_SIGN, start)
+    mark = (sign[1] or sign[2]) if sign else currency[2] if currency else ""
+    start = sign.start() if sign else start
+    end, readings = found
+    if below := _BELOW_ZERO.match(line.lower, end):
+        end, mark = below.end(), "-"
+    negative = tuple([reading._replace(amount=-reading.amount) for reading in readings])
+    trend = "+" if mark in ("+", "plus") else ""
+    if mark and not trend:
+        readings = negative
+    elif line.lower[start - 1 : start] + line.lower[end : end + 1] == "()":
+        # Accounts write a loss so, but prose an aside.
+        if currency and line.before(_BEFORE_A_LOSS, start):
+            start, end, readings = start - 1, end + 1, ()
+        readings += negative
+    elif not mark and (line.before(_FALL_BEFORE, start) or _FALL_AFTER.match(line.lower, end)):
+        trend = "down"
+    hedge = ""
+    if match := line.before(_HEDGE, start):
+        hedge = HEDGES[match[2]]
+        hedge = {"<": ">", ">": "<"}.get(hedge, hedge) if match[1] else hedge
+    others = () if mark else _other_readings(line, first, plain, found)
+    return Value(start, end, (*readings, *others), loose, hedge, trend)
+
+
+def read_quantity(line: Line, start: int) -> Value | None:
+    if not (numeral := _numeral(line, start)):
+        return None
+    vague = line.lower[start : numeral.end] in ("one", "first", "second")
+    if vague and line.word_before(start).lower() in ("no", "which"):
+        return None
+    value = _quantity(line, start, numeral)
+    return value._replace(loose=True) if vague and value.end == numeral.end else value
+
+
+def read_worded_quantity(line: Line, start: int) -> Value | None:
+    """One that has no numeral: "twice", "half an hour", "a day", "per kg"."""
+    if match := _QUANTITY_WORD.match(line.lower, start):
+        amount, unit = (QUANTITY_WORDS | LOOSE_QUANTITY_WORDS)[match[0]]
+        loose = match[0] in LOOSE_QUANTITY_WORDS
+        if unit.dimension or loose:
+            hedge = "~" if match[0].endswith("s") and not unit.dimension else ""
+            return Value(start, match.end(), (Quantity(amount, unit),), loose, hedge)
+        return _quantity(line, start, Numeral(match.end(), (Quantity(amount, step=amount // 12),)))
+    if match := _FOLD.match(line.lower, start):
+        return Value(start, match.end(), (Quantity(CARDINALS[match[1]], Unit("times")),))
+    if not (match := _ARTICLE.match(line.lower, start)):
+        return None
+    end, units = read_unit(line, match.end())
+    name = line.lower[match.end() : end].strip()
+    is_unit = units and name != "second" and (len(name) > 2 or match[0] in ("/", "per"))
+    part = _PART.match(line.lower, match.end())
+    is_part = part and line.lower.startswith((" of ", " million"), part.end())
+    if not (is_part or (is_unit and name[-1].isalpha())):
+        return None
+    return _quantity(line, start, Numeral(match.end(), (Quantity(1),)), loose=True)
