@@ -1,6 +1,5 @@
 """What the judge makes of pairs of strings. No batch and no thread count can move a result."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from spacy_sts.judge.passes import passes
 from spacy_sts.judge.pieces import SCORE_RANGE, WINDOW, Inputs, Pieces, Vocabulary, join
 from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
+from spacy_sts.support.locks import new_lock
 from spacy_sts.support.runtime import OnnxModel
 
 GRAPH_FILE, VOCABULARY_FILE = JUDGE_FILES = "judge.onnx", "judge.npz"
@@ -112,7 +112,7 @@ class Judge:
         self._recent = LRUCache[StringPair, tuple[int, Reading]](
             _REMEMBERED_CHARACTERS, lambda entry: entry[0]
         )
-        self._lock = threading.Lock()
+        self._lock = new_lock()
 
     @cached_property
     def _arrays(self) -> Mapping[str, NDArray[Any]]:

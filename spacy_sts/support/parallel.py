@@ -22,6 +22,7 @@ from cachetools import LRUCache
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError, StsError
+from spacy_sts.support.locks import new_lock
 from spacy_sts.support.runtime import usable_cores
 
 _Batch = TypeVar("_Batch", bound=Sequence[Any])
@@ -33,7 +34,7 @@ _MOST_IN_FLIGHT = 512
 _STARTED_HERE: dict[str, _Function] = {}
 """The functions of this process's running jobs, which threads and forked children simply find."""
 _RECEIVED = LRUCache[str, _Function](maxsize=2)
-_RECEIVING = threading.Lock()
+_RECEIVING = new_lock()
 _HOST_KEY = uuid.uuid4().hex
 
 

@@ -1,6 +1,5 @@
 """Running a pipeline over texts of any kind, to get their analyses."""
 
-import threading
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import TypeVar
@@ -9,6 +8,7 @@ from cachetools import LRUCache
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_sts.support.locks import new_lock
 from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.checks import Text, check_text
 
@@ -46,7 +46,7 @@ class RecentAnalyses:
 
     def __init__(self) -> None:
         self._cache = LRUCache[Text, tuple[int, Analysis]](MOST_REMEMBERED, lambda entry: entry[0])
-        self._lock = threading.Lock()
+        self._lock = new_lock()
 
     def get(
         self, texts: Sequence[_Text], analyse: Callable[[list[_Text]], list[Analysis]]

@@ -1,6 +1,5 @@
 """From users' texts and sources to findings, with each source analysed once."""
 
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
 from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.support.locks import new_lock
 from spacy_sts.text.analysis import Analysis
 from spacy_sts.text.checks import MAX_CHARACTERS, Text, characters, check_text
 from spacy_sts.text.processing import to_docs, weight
@@ -53,7 +53,7 @@ class Verifier:
         self._recent = LRUCache[Text, tuple[int, Doc | Span, Analysis]](
             _REMEMBERED_CHARACTERS, lambda entry: entry[0]
         )
-        self._lock = threading.Lock()
+        self._lock = new_lock()
 
     def _read(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], list[Analysis]]:
         with self._lock:
