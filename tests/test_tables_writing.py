@@ -167,7 +167,7 @@ def test_parquet_keeps_its_types_and_its_missing_values(tmp_path):
 
 def test_a_parquet_columns_type_fits_its_last_row_too(tmp_path, monkeypatch):
     pq = pytest.importorskip("pyarrow.parquet")
-    monkeypatch.setattr("spacy_sts.tables.parquet._BATCH_ROWS", 1)
+    monkeypatch.setattr("spacy_sts.tables.writer.BATCH_ROWS", 1)
     rows = [(None, 1, 1, 2**60 + 1), (True, 0.5, "x", 0.5)]
     write_rows(Output(tmp_path / "t.parquet"), "abcd", rows)
     written = pq.read_table(tmp_path / "t.parquet").to_pydict()

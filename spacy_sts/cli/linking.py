@@ -1,13 +1,12 @@
 """``link``."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Sequence
 
 from spacy_sts.cli import indexing, output
 from spacy_sts.cli import options as shared
 from spacy_sts.index.index import DEFAULT_LINK_RELEVANCE
 from spacy_sts.index.inputs import check_min_relevance
-from spacy_sts.tables import Table, TextRow, write_table
+from spacy_sts.tables import write_table
 
 _RESULTS = "sts_relevance", "sts_score", "sts_verdict", "sts_conflicts", "sts_unchecked"
 
@@ -30,13 +29,6 @@ def declare_link(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_link)
 
 
-def _column_names(table: Table, rows: Sequence[TextRow]) -> list[str]:
-    header = table.header or []
-    width = max([len(header), table.layout.width, *(len(each.row.cells) for each in rows)])
-    names = [*header, *[""] * (width - len(header))]
-    return [f"right_{name.strip() or f'column_{i}'}" for i, name in enumerate(names, 1)]
-
-
 def _link(options: Namespace) -> None:
     least = check_min_relevance(options.min_relevance)
     if options.left == options.right == "-":
@@ -45,9 +37,9 @@ def _link(options: Namespace) -> None:
     columns = options.right_columns or options.columns
     right, stored = indexing.read_records(options, options.right, columns, "--right-columns")
     output.refuse_to_replace(options.output, options.right)
-    names, rows = _column_names(right, stored), {each.id: each.row for each in stored}
+    rows = {each.id: each.row for each in stored}
     with (
-        write_table(shared.output_of(options), left, [*names, *_RESULTS]) as writer,
+        write_table(shared.output_of(options), left, _RESULTS, right=right) as writer,
         indexing.open_workers(options) as workers,
     ):
         matches = indexing.build(options, stored, workers).link(
@@ -60,9 +52,8 @@ def _link(options: Namespace) -> None:
             if match is None:
                 writer.write(query.row)
             else:
-                partner, cells = rows[match.id], indexing.match_cells(match)
-                theirs = map(partner.cell, range(len(names)))
-                writer.write(query.row, [*theirs, *map(cells.get, _RESULTS)])
+                cells = indexing.match_cells(match)
+                writer.write(query.row, [*map(cells.get, _RESULTS)], rows[match.id])
     output.say_table_notes(right)
     output.say_table_notes(left, writer)
     linked = [match for match in matches if match]

@@ -91,6 +91,11 @@ def add_output(parser: ArgumentParser, purpose: str = "(default: CSV on standard
         action=BooleanOptionalAction,
         help="for CSV: a byte-order mark, by which Excel knows UTF-8",
     )
+    group.add_argument(
+        "--output-raw",
+        action="store_true",
+        help="for CSV: no apostrophe before text that a spreadsheet would run as a formula",
+    )
 
 
 def output_of(options: Namespace) -> Output:
@@ -101,6 +106,7 @@ def output_of(options: Namespace) -> Output:
         options.output_separator,
         options.output_bom,
         options.output_decimal,
+        options.output_raw,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from spacy_sts.errors import InputError
-from spacy_sts.tables.rows import Row, line_error
+from spacy_sts.tables.rows import Row, WrittenNumber, line_error
 from spacy_sts.tables.source import Source
 
 _Record = tuple[int, dict[str, object], str | None]
@@ -15,6 +15,7 @@ _Record = tuple[int, dict[str, object], str | None]
 _EXAMPLE = '{"text_a": "...", "text_b": "..."}'
 _OBJECTS = re.compile(r'\s*(\[\s*)?\{\s*"')
 _PUNCTUATION = re.compile(r"\s*(.?)\s*")
+_DECODER = json.JSONDecoder(parse_float=WrittenNumber)
 
 
 def json_format(source: Source, stated: str | None) -> str | None:
@@ -54,7 +55,7 @@ def _lines(source: Source) -> Iterator[_Record]:
         if not text.strip():
             continue
         try:
-            record = json.loads(text)
+            record = _DECODER.decode(text)
         except (ValueError, RecursionError) as error:
             raise _not_json(source, line, error) from None
         if not isinstance(record, dict):
@@ -64,7 +65,7 @@ def _lines(source: Source) -> Iterator[_Record]:
 
 def _items(source: Source) -> Iterator[_Record]:
     """Decoded one by one, so that each is known as it was written."""
-    text, decode = "".join(source.lines), json.JSONDecoder().raw_decode
+    text = "".join(source.lines)
 
     def punctuation(position: int) -> tuple[str, int]:
         found = _PUNCTUATION.match(text, position)
@@ -80,7 +81,7 @@ def _items(source: Source) -> Iterator[_Record]:
         try:
             if mark != ("[" if number == 1 else ","):
                 raise json.JSONDecodeError("Expecting a comma, or the array's end", text, start)
-            item, end = decode(text, start)
+            item, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, getattr(error, "pos", start)) + 1
             raise _not_json(source, line, error) from None

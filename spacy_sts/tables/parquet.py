@@ -1,19 +1,24 @@
 """Reading and writing Parquet, which needs an extra."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count, zip_longest
-from typing import IO, Any
-
-from more_itertools import chunked
+from itertools import accumulate, count
+from typing import IO, Any, NamedTuple
 
 from spacy_sts.errors import InputError, missing_extra
-from spacy_sts.tables.rows import Row, as_text
+from spacy_sts.tables.rows import Row, WrittenNumber, as_text
 from spacy_sts.tables.source import Source
 
-_BATCH_ROWS = 10_000
+BATCH_ROWS = 10_000
 _MAX_EXACT_INTEGER = 2**53
+
+
+class ArrowCell(NamedTuple):
+    """A value that is copied by Arrow, and never becomes one of Python's."""
+
+    column: Any
+    position: int
 
 
 def arrow() -> Any:
@@ -41,47 +46,78 @@ def read_parquet(source: Source) -> tuple[Any, Iterator[Row]]:
     def rows() -> Iterator[Row]:
         numbers = count(1)
         with _reporting_damage(source):
-            for batch in file.iter_batches(_BATCH_ROWS):
-                for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                    present = [None if isinstance(x, float) and math.isnan(x) else x for x in cells]
-                    yield Row(next(numbers), present)
+            for batch in file.iter_batches(BATCH_ROWS):
+                columns = batch.columns
+                for position, cells in enumerate(zip(*map(_cells, columns), strict=True)):
+                    yield Row(next(numbers), cells, (columns, position))
 
     return file.schema_arrow, rows()
+
+
+def _cells(column: Any) -> list[object]:
+    if column.type == "float32":  # Or else 0.1 would be written as 0.10000000149011612.
+        column = column.cast("string").cast("float64")
+    return [None if isinstance(x, float) and math.isnan(x) else x for x in map(_cell, column)]
+
+
+def _cell(scalar: Any) -> object:
+    """Times that Python cannot hold, with nanoseconds or past the year 9999, become text."""
+    try:
+        return scalar.as_py()
+    except (ValueError, OverflowError):
+        if isinstance(scalar, Mapping):
+            return {name: _cell(each) for name, each in scalar.items()}
+        if hasattr(scalar, "values"):
+            return list(map(_cell, scalar.values))
+        return scalar.cast("string").as_py().replace(" ", "T")
+
+
+def gathered(cells: Sequence[Any]) -> Any:
+    """One of Arrow's arrays if the cells are Arrow's; else the cells."""
+    columns = {id(cell.column): cell.column for cell in cells if isinstance(cell, ArrowCell)}
+    if not columns:
+        return cells
+    starts = dict(zip(columns, accumulate(map(len, columns.values()), initial=0), strict=False))
+    positions = [cell and starts[id(cell.column)] + cell.position for cell in cells]
+    return arrow().concat_arrays(columns.values()).take(positions)
 
 
 def write_parquet(
     file: IO[bytes],
     names: Sequence[str],
-    rows: Callable[[], Iterable[Sequence[object]]],
-    known_types: Sequence[Any],
+    batches: Callable[[], Iterable[Sequence[Any]]],
+    known: Mapping[int, Any],
+    metadata: Any,
 ) -> None:
-    """The first columns have ``known_types``. The rows are read twice, first for the others'."""
+    """Some columns have ``known`` fields. The batches are read twice, first for the others."""
     pa = arrow()
-
-    def batches() -> Iterator[list[Sequence[object]]]:
-        for batch in chunked(rows(), _BATCH_ROWS):
-            yield [column[1:] for column in zip_longest(names, *batch)]
-
-    types = [*known_types, *[pa.null()] * (len(names) - len(known_types))]
-    has_long_integers = set()
+    types = {index: pa.null() for index in range(len(names)) if index not in known}
+    too_long_for_floats = set()
     for columns in batches():
-        for index in range(len(known_types), len(names)):
+        for index in types:
             types[index] = _widened(types[index], columns[index])
-            if any(isinstance(x, int) and abs(x) > _MAX_EXACT_INTEGER for x in columns[index]):
-                has_long_integers.add(index)
-            if index in has_long_integers and types[index] == pa.float64():
+            if not all(map(_fits_a_float, columns[index])):
+                too_long_for_floats.add(index)
+            if index in too_long_for_floats and types[index] == pa.float64():
                 types[index] = pa.string()
-    schema = pa.schema(zip(names, types, strict=True))
+    fields = {index: pa.field("", kind) for index, kind in types.items()} | dict(known)
+    schema = pa.schema([fields[i].with_name(name) for i, name in enumerate(names)], metadata)
     with pa.parquet.ParquetWriter(file, schema) as writer:
         for columns in batches():
-            arrays = [_array(*each) for each in zip(types, columns, strict=True)]
+            arrays = [_array(*each) for each in zip(schema.types, columns, strict=True)]
             writer.write_batch(pa.record_batch(arrays, schema=schema))
+
+
+def _fits_a_float(cell: object) -> bool:
+    if isinstance(cell, WrittenNumber):
+        return cell.fits_a_float
+    return not isinstance(cell, int) or abs(cell) <= _MAX_EXACT_INTEGER
 
 
 def _widened(kind: Any, cells: Sequence[object]) -> Any:
     """A type for these cells as well. Cells of mixed types, lists and objects become text."""
     pa = arrow()
-    classes = set(map(type, cells)) - {type(None)}
+    classes = {float if isinstance(x, float) else type(x) for x in cells if x is not None}
     if classes == {int, float} or (len(classes) <= 1 and not classes & {list, dict}):
         with suppress(pa.ArrowException, OverflowError):
             schemas = [pa.schema([("cells", each)]) for each in (kind, pa.array(cells).type)]
@@ -89,7 +125,11 @@ def _widened(kind: Any, cells: Sequence[object]) -> Any:
     return pa.string()
 
 
-def _array(kind: Any, cells: Sequence[object]) -> Any:
+def _array(kind: Any, cells: Any) -> Any:
+    if isinstance(cells, arrow().Array):
+        return cells
+    if all(cell is None for cell in cells):
+        return arrow().nulls(len(cells), kind)
     if kind == arrow().string():
         cells = [None if cell is None else as_text(cell) for cell in cells]
     return arrow().array(cells, kind)

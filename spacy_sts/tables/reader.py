@@ -69,7 +69,8 @@ class Table:
         format: One of ``FORMATS``.
         header: The column names, if there are any. In JSON they grow as rows are read.
         form: How a CSV or TSV file is written.
-        types: A Parquet file's column types.
+        schema: A Parquet file's.
+        widest: The most cells in a row so far.
         keep_going: Whether a refused row is given with its ``error``, rather than raised.
         refused: How many such rows there have been.
         first_refusal: Where the first was, and why.
@@ -91,7 +92,8 @@ class Table:
         self._wanted, self._check, self._lists = wanted, check, lists
         self.header: list[str] | None = None
         self.form = Form()
-        self.types: Sequence[Any] = ()
+        self.schema: Any = None
+        self.widest = 0
         stated = table_format(source.name, format)
         self.format = _recognised(source, wanted, stated)
         try:
@@ -129,6 +131,7 @@ class Table:
         for row in self._rows:
             if self.is_json and self.header and len(self.header) > self.layout.width:
                 self.layout = header_layout(Row(row.line, self.header), self._wanted, self.name)
+            self.widest = max(self.widest, len(row.cells))
             try:
                 texts = self._texts(row)
             except InputError as error:
@@ -170,8 +173,8 @@ class Table:
             rows = (Row(number, [line.rstrip("\r\n")]) for number, line in lines if line.strip())
             return Layout(Row(1, self.header), 1, (0,), None, Clue.TEXTS), rows
         if self.format == "parquet":
-            schema, rows = read_parquet(source)
-            self.header, self.types = schema.names, schema.types
+            self.schema, rows = read_parquet(source)
+            self.header = self.schema.names
         else:
             self.header = []
             read = read_json_array if self.format == "json" else read_json_lines

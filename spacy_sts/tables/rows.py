@@ -6,7 +6,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from spacy_sts.errors import InputError
 
@@ -19,12 +20,14 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 class Row(NamedTuple):
     """The cells that start on one line, or of one item of an array.
 
-    ``json`` is the row as it was written, in JSON. ``error`` says why it is refused.
+    ``native`` is what a writer of the row's own format copies: JSON as it was written, a sheet's
+    cells with their number formats, or Arrow's columns and a position. ``error`` says why the row
+    is refused.
     """
 
     line: int
     cells: Sequence[object]
-    json: str | None = None
+    native: Any = None
     error: str | None = None
 
     def cell(self, index: int | None) -> object:
@@ -32,6 +35,20 @@ class Row(NamedTuple):
 
     def filled(self) -> list[object]:
         return [cell for cell in self.cells if not is_blank(cell)]
+
+
+class WrittenNumber(float):
+    """A number that is written again with the digits that it had, such as ``1.10``."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+    @property
+    def fits_a_float(self) -> bool:
+        return Decimal(self._text) in (Decimal(repr(self)), Decimal(f"{self:.17g}"))
 
 
 def line_error(source: str, line: int, cause: str) -> InputError:
@@ -48,12 +65,18 @@ def as_text(cell: object) -> str:
         return ""
     if isinstance(cell, datetime.date | datetime.time):
         return cell.isoformat()
-    if isinstance(cell, bool | list | dict):
+    if isinstance(cell, bool | list | tuple | dict):
         return as_json(cell)
     return str(cell)
 
 
 def as_json(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{as_json(str(k))}: {as_json(v)}' for k, v in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_json, value))}]"
+    if isinstance(value, WrittenNumber):
+        return str(value)
     return json.dumps(value, ensure_ascii=False, default=as_text)
 
 

@@ -7,8 +7,9 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.tables.columns import Layout, Wanted, best_layouts
@@ -23,6 +24,9 @@ _TIMES = (datetime.date, datetime.time, datetime.timedelta)
 # What XML cannot hold is written as _xHHHH_, and so is a "_" that would start such an escape.
 _ESCAPE = re.compile("_x(00[0-7][0-9A-F]|FFF[EF])_", re.IGNORECASE)
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=[xX][0-9A-Fa-f]{4})")
+
+# A format such as 00000 or 000\-00\-0000 shows a code, whose zeros are part of it.
+_CODE_PART = re.compile(r'0|"[^"]*"|\\.|[-() ]')
 
 _STRICT, _USUAL = b'="http://purl.oclc.org/ooxml/', b'="http://schemas.openxmlformats.org/'
 _RESPELLINGS = {
@@ -39,6 +43,13 @@ ERROR_VALUES = frozenset(
 
 class ErrorValue(str):
     """A cell that holds an error, such as ``#N/A``, where a value should be."""
+
+
+class _Formatted(NamedTuple):
+    """A workbook's number or date."""
+
+    value: Any
+    number_format: str
 
 
 def read_workbook(source: Source, wanted: Wanted, name: str | None) -> tuple[Layout, Iterator[Row]]:
@@ -89,6 +100,19 @@ class _RespellingArchive(zipfile.ZipFile):
         return part
 
 
+def _read_strings(reader: Any) -> None:
+    """openpyxl's own drops each "x005F_", which would make an escape of the text after it."""
+    from openpyxl.cell.text import Text
+    from openpyxl.xml import constants, functions
+
+    if part := reader.package.find(constants.SHARED_STRINGS):
+        with reader.archive.open(part.PartName[1:]) as file:
+            for _, node in functions.iterparse(file):
+                if node.tag.endswith("}si"):
+                    reader.shared_strings.append(Text.from_tree(node).content)
+                    node.clear()
+
+
 def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
     from openpyxl.reader.excel import ExcelReader
 
@@ -96,6 +120,7 @@ def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
         warnings.simplefilter("ignore", UserWarning)  # About styles, which are not copied.
         reader = ExcelReader(file, read_only=True, data_only=data_only, keep_links=False)
         reader.archive = _RespellingArchive(file)
+        reader.read_strings = partial(_read_strings, reader)  # type: ignore[method-assign]
         reader.read()
     return source.stack.enter_context(closing(reader.wb))
 
@@ -125,21 +150,37 @@ def _rows(file: IO[bytes], source: Source, title: str) -> Iterator[Row]:
                     warnings.warn(f"{source.name}, line {line}: {message}.", StsWarning, 2)
         while values and values[-1] is None:
             values.pop()
-        if (row := Row(line, values)).filled():
+        if (row := Row(line, list(map(_shown, values)), values)).filled():
             yield row
 
 
 def _value(cell: Any) -> object:
     if cell.data_type == "e" and cell.value:
         return ErrorValue(cell.value)
-    if isinstance(cell.value, datetime.datetime):
-        from openpyxl.styles.numbers import is_datetime
-
-        if cell.value.time() == datetime.time() and is_datetime(cell.number_format) == "date":
-            return cell.value.date()
+    if isinstance(cell.value, (int, float, *_TIMES)):
+        return _Formatted(cell.value, cell.number_format)
     if isinstance(cell.value, str):
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell.value)
     return getattr(cell.value, "text", cell.value)  # An array formula is an object.
+
+
+def _shown(cell: object) -> object:
+    """For other formats. A number keeps all its digits, however few of them the sheet shows."""
+    if not isinstance(cell, _Formatted):
+        return cell
+    value, form = cell.value, cell.number_format.partition(";")[0]
+    if isinstance(value, datetime.datetime):
+        from openpyxl.styles.numbers import is_datetime
+
+        if value.time() == datetime.time() and is_datetime(form) == "date":
+            return value.date()
+    if type(value) is int and value >= 0 and not _CODE_PART.sub("", form):
+        parts = _CODE_PART.findall(form)
+        if (places := parts.count("0")) > 1:
+            digits = str(value).zfill(places)
+            filling = iter([digits[: 1 - places], *digits[1 - places :]])
+            return "".join(next(filling) if x == "0" else x.strip('"\\') for x in parts)
+    return value
 
 
 class SheetWriter:
@@ -176,10 +217,17 @@ class SheetWriter:
 
         if value is None or value == "":
             return None
-        if (
-            (isinstance(value, _TIMES) and not getattr(value, "tzinfo", None))
-            or (isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER)
-            or (isinstance(value, float) and math.isfinite(value))
+        if isinstance(value, float) and getattr(value, "fits_a_float", math.isfinite(value)):
+            value = _Formatted(float(value), "General")
+        if isinstance(value, _Formatted):
+            # openpyxl would round a number to 16 digits.
+            is_number = type(value.value) in (int, float)
+            cell = WriteOnlyCell(self._sheet, repr(value.value) if is_number else value.value)
+            cell.data_type = "n" if is_number else cell.data_type
+            cell.number_format = value.number_format
+            return cell
+        if (isinstance(value, _TIMES) and not getattr(value, "tzinfo", None)) or (
+            isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER
         ):
             return value
         text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", as_text(value))
@@ -187,5 +235,6 @@ class SheetWriter:
         if len(text) > _MAX_CELL_CHARACTERS:
             raise ValueError(f"a cell holds only {_MAX_CELL_CHARACTERS:,} characters")
         cell = WriteOnlyCell(self._sheet, text)
-        cell.data_type = "s"  # Or else "=1+1" would be a formula, and "#N/A" an error.
+        # Or else "=1+1" would be a formula, and the text "#N/A" an error.
+        cell.data_type = "e" if isinstance(value, ErrorValue) else "s"
         return cell

@@ -9,15 +9,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from csv import Error as CsvError
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from stat import S_ISREG
 from typing import IO, Any, cast
 
 from spacy_sts.errors import InputError, StorageError
 from spacy_sts.support.storage import PathLike, replacing_file
-from spacy_sts.tables.delimited_writer import DelimitedWriter, Form
-from spacy_sts.tables.parquet import arrow, write_parquet
+from spacy_sts.tables.delimited_writer import DelimitedWriter, Form, Verbatim
+from spacy_sts.tables.parquet import BATCH_ROWS, ArrowCell, arrow, gathered, write_parquet
 from spacy_sts.tables.reader import Table
 from spacy_sts.tables.rows import Row, as_json, as_text
 from spacy_sts.tables.source import STANDARD_STREAM, TABLE_FORMATS, is_compressed, table_format
@@ -36,6 +36,7 @@ class Output:
         path: A file, which appears only when it is complete; ``-`` or ``None`` is standard output.
         format: One of ``FORMATS``; by default the file's extension, or CSV on standard output.
         separator, bom, decimal: For CSV and TSV.
+        raw: For those too: whether text that a spreadsheet would run goes without an apostrophe.
     """
 
     path: PathLike | None = None
@@ -43,35 +44,58 @@ class Output:
     separator: str | None = None
     bom: bool | None = None
     decimal: str | None = None
+    raw: bool = False
 
 
 class TableWriter:
     """Writes rows, each with the values of the added columns.
 
     Attributes:
-        added: The added columns' names, ``sts_error`` last if the table goes past refused rows.
-            One that the table has already gets a number: ``sts_score_2``.
+        added: The added columns' names: those of the right table, the given ones, and
+            ``sts_error`` if the table goes past refused rows. One that the table has already gets
+            a number: ``sts_score_2``.
         renamed: Whether any did.
     """
 
-    def __init__(self, table: Table | None, added: Sequence[str]) -> None:
-        self._table = table
+    def __init__(
+        self, kind: str, table: Table | None, added: Sequence[str], right: Table | None
+    ) -> None:
+        self._kind, self._table, self._right, self._given = kind, table, right, added
         self._notes_errors = table is not None and table.keep_going
-        wanted = [*added, *[ERROR_COLUMN] * self._notes_errors]
+        theirs = _names(right.header or [], max(right.widest, right.layout.width)) if right else []
+        self._right_names = [f"right_{name.strip()}" for name in theirs]
+        wanted = [*self._right_names, *added, *[ERROR_COLUMN] * self._notes_errors]
         self.added = _unique(wanted, self._header)
         self.renamed = self.added != wanted
 
-    def write(self, row: Row, values: _Cells | None = None) -> None:
-        """Write a row, as often as wanted. ``None`` is an empty cell, or else all of them."""
-        width = len(self.added) - self._notes_errors
-        if values is not None and len(values) != width:
-            raise ValueError(f"Expected a value for each of {self.added[:width]}, not {values!r}.")
+    def write(self, row: Row, values: _Cells | None = None, partner: Row | None = None) -> None:
+        """Write a row, as often as wanted, perhaps with a ``partner`` from the right table.
+
+        ``None`` is an empty cell, or else all of them.
+        """
+        if values is not None and len(values) != len(self._given):
+            raise ValueError(f"Expected a value for each of {self._given}, not {values!r}.")
         if values is None or row.error:
-            values = [None] * width
+            values, partner = [None] * len(self._given), None
         # NumPy's scalars are not all Python numbers.
         plain = [value.item() if hasattr(value, "item") else value for value in values]
+        partner = self._carried(self._right, partner) if partner else Row(0, ())
+        theirs = map(partner.cell, range(len(self._right_names)))
+        errors = [row.error] * self._notes_errors
         with self._reporting(row.line):
-            self._write(row, [*plain, *[row.error] * self._notes_errors])
+            self._write(self._carried(self._table, row), [*theirs, *plain, *errors])
+
+    def _carried(self, table: Table | None, row: Row) -> Row:
+        """With its cells as its table had them, where the output's format is of that kind."""
+        formats = {self._kind, table and table.format}
+        if formats <= {"csv", "tsv"}:
+            return Row(row.line, list(map(Verbatim, row.cells)))
+        if formats == {"xlsx"}:
+            return Row(row.line, row.native)
+        if formats == {"parquet"}:
+            columns, position = row.native
+            return Row(row.line, [ArrowCell(column, position) for column in columns])
+        return row if formats <= {"json", "jsonl"} else Row(row.line, row.cells)
 
     def finish(self) -> None:
         """Write whatever had to wait for the last row."""
@@ -89,9 +113,7 @@ class TableWriter:
 
     def _keys(self, width: int) -> list[str]:
         """A name of its own for each of the table's columns."""
-        padded = [*self._header, *[""] * (width - len(self._header))]
-        names = [name if name.strip() else f"column_{i}" for i, name in enumerate(padded, 1)]
-        return _unique(names, self.added)
+        return _unique(_names(self._header, width), self.added)
 
     def _in_grid(self, row: Row, values: _Cells) -> _Cells:
         # The added cells stay under their names: a long row's surplus follows them.
@@ -110,12 +132,10 @@ class TableWriter:
 class _GridWriter(TableWriter):
     """CSV, TSV or .xlsx."""
 
-    def __init__(
-        self, table: Table | None, added: Sequence[str], write_cells: Callable[[_Cells], None]
-    ) -> None:
-        super().__init__(table, added)
+    def __init__(self, *arguments: Any, write_cells: Callable[[_Cells], None]) -> None:
+        super().__init__(*arguments)
         self._write_cells = write_cells
-        self._header_due = table is None or table.header is not None
+        self._header_due = self._table is None or self._table.header is not None
 
     def finish(self) -> None:
         self._write_header()
@@ -128,21 +148,23 @@ class _GridWriter(TableWriter):
         if self._header_due:
             self._header_due = False
             with self._reporting(1):
-                self._write_cells([*self._header, *_unique(self.added, self._header)])
+                was_csv = self._table and self._table.format in ("csv", "tsv")
+                names = map(Verbatim if was_csv else str, self._header)
+                self._write_cells([*names, *_unique(self.added, self._header)])
 
 
 class _Waiting:
-    """Rows kept in a temporary file of this process's own."""
+    """Rows or batches, kept in a temporary file of this process's own."""
 
     def __init__(self, stack: ExitStack) -> None:
         self._file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._count = 0
 
-    def add(self, row: Row, values: _Cells) -> None:
-        pickle.dump((Row(row.line, row.cells), values), self._file)
+    def add(self, *parts: object) -> None:
+        pickle.dump(parts, self._file)
         self._count += 1
 
-    def __iter__(self) -> Iterator[tuple[Row, _Cells]]:
+    def __iter__(self) -> Iterator[Any]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))
 
@@ -150,8 +172,8 @@ class _Waiting:
 class _DeferredGridWriter(_GridWriter):
     """A grid from JSON, whose last row may still bring a new column."""
 
-    def __init__(self, *arguments: Any, waiting: _Waiting) -> None:
-        super().__init__(*arguments)
+    def __init__(self, *arguments: Any, waiting: _Waiting, **options: Any) -> None:
+        super().__init__(*arguments, **options)
         self._waiting = waiting
 
     def _write(self, row: Row, values: _Cells) -> None:
@@ -167,43 +189,53 @@ class _DeferredGridWriter(_GridWriter):
 class _ParquetWriter(TableWriter):
     """Its columns and their types must be known before the first row is written."""
 
-    def __init__(
-        self, table: Table | None, added: Sequence[str], file: IO[bytes], waiting: _Waiting
-    ) -> None:
-        super().__init__(table, added)
+    def __init__(self, *arguments: Any, file: IO[bytes], waiting: _Waiting) -> None:
+        super().__init__(*arguments)
         arrow()  # A missing extra is reported before the work.
-        self._file, self._waiting, self._widest = file, waiting, 0
+        self._file, self._waiting = file, waiting
+        self._batch: list[tuple[_Cells, _Cells]] = []
 
     def _write(self, row: Row, values: _Cells) -> None:
-        "".join(map(as_text, row.cells)).encode()  # Finds a lone surrogate while its row is known.
-        self._waiting.add(row, values)
-        self._widest = max(self._widest, len(row.cells))
+        for cell in (*row.cells, *values):  # Finds a lone surrogate while its row is known.
+            if isinstance(cell, str | list | dict):
+                as_text(cell).encode()
+        self._batch.append((row.cells, values))
+        if len(self._batch) == BATCH_ROWS:
+            self._put_aside()
+
+    def _put_aside(self) -> None:
+        parts = [list(map(gathered, zip_longest(*rows))) for rows in zip(*self._batch, strict=True)]
+        self._waiting.add(len(self._batch), *parts)
+        self._batch.clear()
 
     def finish(self) -> None:
-        keys = self._keys(max(self._widest, self._width))
+        if self._batch:
+            self._put_aside()
+        keys = self._keys(max(self._table.widest if self._table else 0, self._width))
 
-        def rows() -> Iterator[_Cells]:
-            return ([*map(row.cell, range(len(keys))), *values] for row, values in self._waiting)
+        def batches() -> Iterator[_Cells]:
+            for rows, own, added in self._waiting:
+                yield [*own, *[[None] * rows] * (len(keys) - len(own)), *added]
 
-        types = self._table.types if self._table else ()
-        write_parquet(self._file, [*keys, *self.added], rows, types)
+        schema, theirs = (table and table.schema for table in (self._table, self._right))
+        known = dict(enumerate(schema or ()))
+        known |= {i: field.with_nullable(True) for i, field in enumerate(theirs or (), len(keys))}
+        write_parquet(self._file, [*keys, *self.added], batches, known, schema and schema.metadata)
 
 
 class _JsonWriter(TableWriter):
     """An object a line, which an array has too."""
 
-    def __init__(
-        self, table: Table | None, added: Sequence[str], file: IO[bytes], *, array: bool
-    ) -> None:
-        super().__init__(table, added)
-        self._file, self._array, self._started = file, array, False
+    def __init__(self, *arguments: Any, file: IO[bytes]) -> None:
+        super().__init__(*arguments)
+        self._file, self._array, self._started = file, self._kind == "json", False
         self._known_keys: list[str] = []
 
     def _write(self, row: Row, values: _Cells) -> None:
-        if not row.json and len(self._known_keys) < len(row.cells):
+        if not row.native and len(self._known_keys) < len(row.cells):
             self._known_keys = self._keys(len(row.cells))
         # An object is extended as written, so that its numbers and escapes stay as they are.
-        record = row.json or as_json(dict(zip(self._known_keys, row.cells, strict=False)))
+        record = row.native or as_json(dict(zip(self._known_keys, row.cells, strict=False)))
         additions = as_json(dict(zip(_unique(self.added, self._header), values, strict=True)))
         members = ", ".join(filter(None, (text[1:-1].strip() for text in (record, additions))))
         before, after = (",\n" if self._started else "[\n", "") if self._array else ("", "\n")
@@ -216,9 +248,9 @@ class _JsonWriter(TableWriter):
 
 
 class _LinesWriter(TableWriter):
-    def __init__(self, table: Table | None, added: Sequence[str], file: IO[bytes]) -> None:
-        super().__init__(table, added)
-        if self.added or table is None or table.format != "lines":
+    def __init__(self, *arguments: Any, file: IO[bytes]) -> None:
+        super().__init__(*arguments)
+        if self.added or self._table is None or self._table.format != "lines":
             raise InputError("A text a line cannot hold these columns. Write a table, such as CSV.")
         self._file = file
 
@@ -228,29 +260,35 @@ class _LinesWriter(TableWriter):
 
 @contextmanager
 def write_table(
-    output: Output, table: Table | None, added: Sequence[str] = ()
+    output: Output, table: Table | None, added: Sequence[str] = (), *, right: Table | None = None
 ) -> Iterator[TableWriter]:
-    """Write any of the rows of ``table``, which may be closed by now, with further columns."""
+    """Write any of the rows of ``table``, which may be closed by now, with further columns.
+
+    Those of a ``right`` table, which has been read, come before the ``added`` ones.
+    """
     path = STANDARD_STREAM if output.path is None else os.fspath(output.path)
     in_place = table is not None and _replaces(path, table)
     kind = _format(path, output, table, in_place=in_place)
+    arguments = kind, table, added, right
     with ExitStack() as stack:
         file = _opened(path, stack)
         sheet = stack.enter_context(closing(SheetWriter())) if kind == "xlsx" else None
         writer: TableWriter
         if kind == "lines":
-            writer = _LinesWriter(table, added, file)
+            writer = _LinesWriter(*arguments, file=file)
         elif kind == "parquet":
-            writer = _ParquetWriter(table, added, file, _Waiting(stack))
+            writer = _ParquetWriter(*arguments, file=file, waiting=_Waiting(stack))
         elif kind in ("json", "jsonl"):
-            writer = _JsonWriter(table, added, file, array=kind == "json")
+            writer = _JsonWriter(*arguments, file=file)
         else:
             form = _form(output, kind, table if in_place else None)
-            write = (sheet or DelimitedWriter(file, form, _name_on_disk(path))).write
+            write = (
+                sheet or DelimitedWriter(file, form, _name_on_disk(path), raw=output.raw)
+            ).write
             if table and table.is_json:
-                writer = _DeferredGridWriter(table, added, write, waiting=_Waiting(stack))
+                writer = _DeferredGridWriter(*arguments, write_cells=write, waiting=_Waiting(stack))
             else:
-                writer = _GridWriter(table, added, write)
+                writer = _GridWriter(*arguments, write_cells=write)
         yield writer
         writer.finish()
         if sheet:
@@ -328,6 +366,11 @@ def _replaces(path: str, table: Table) -> bool:
     else:
         return True
     raise StorageError(f"Replacing {path} would lose {lost}. Give the output another name.")
+
+
+def _names(header: Sequence[str], width: int) -> list[str]:
+    padded = [*header, *[""] * (width - len(header))]
+    return [name if name.strip() else f"column_{i}" for i, name in enumerate(padded, 1)]
 
 
 def _unique(names: Iterable[str], taken: Collection[str]) -> list[str]:
