@@ -1,5 +1,6 @@
 """A text scores and is explained the same, however it is spaced or its accents are encoded."""
 
+import re
 import unicodedata
 
 import pytest
@@ -9,6 +10,8 @@ from spacy.tokens import Doc
 import spacy_sts
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.text.annotation import read_annotation
+from spacy_sts.text.annotation import tidied as tidied_annotation
+from spacy_sts.text.visible import visible
 
 PAIRS = [
     ("Google invests $200 million in a wind farm", "Google invests 200 million USD in wind power"),
@@ -24,6 +27,11 @@ FORMS = {
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     "wrapped": lambda text: text.replace(" ", "\r\n"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text),
+    "soft hyphens": lambda text: re.sub(r"(?<=[a-z]{2})(?=[a-z]{2})", "\N{SOFT HYPHEN}", text),
+    "zero width": lambda text: (
+        "\ufeff" + text.replace(" the ", " \u200b the ").replace(".", "\u2060.")
+    ),
+    "typeset": lambda text: text.replace("fi", "ﬁ").replace("landlord", "land-\nlord"),
 }
 
 
@@ -32,7 +40,7 @@ def tidied(value):
     if isinstance(value, list):
         return [tidied(item) for item in value]
     if isinstance(value, dict) and "text" in value:
-        return " ".join(unicodedata.normalize("NFC", value["text"]).split())
+        return " ".join(unicodedata.normalize("NFC", visible(value["text"])).split())
     if isinstance(value, dict):
         return {key: tidied(item) for key, item in value.items()}
     return round(value, 4) if isinstance(value, float) else value
@@ -63,6 +71,37 @@ def test_decomposed_accents_give_the_same_tokens(english, tokens):
     for form in ("NFC", "NFD"):
         expected = unicodedata.normalize(form, tokens).split("|")
         assert [token.text for token in tokenizer("".join(expected))] == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "seen"),
+    [
+        ("The treat-\nment of partici-\r\n  pants", "The treatment of participants"),
+        ("par-\ntici-\npants take amoxi- cillin", "participants take amoxicillin"),
+        ("ten\xad\nant, re\xadspon\xad\nsi\xad\nble", "tenant, responsible"),
+        (
+            "An e\ufb00ec-\ntive \ufb01lter, in-\nto TREAT-\nMENT",
+            "An effective filter, into TREATMENT",
+        ),
+        ("A well-\nknown long-\nterm plan", "A well-known long-term plan"),
+        ("\u200e$5\u200f (\u200b) a\u200db", "$5 () ab"),
+        ("pre- and post-war, 10- 20, type AB- Next", None),
+        ("treat-\n\nment", None),
+        ("می\u200cروم", None),
+    ],
+)
+def test_a_string_and_its_tokens_are_seen_alike(lite, written, seen):
+    annotation = read_annotation(lite(written))
+    assert visible(written) == annotation.text == (seen or written)
+    assert tidied_annotation(annotation) == annotation
+
+
+def test_a_span_holds_all_of_a_broken_word(lite):
+    text = "The land-\nlord pays 15% of the re\xadpairs."
+    doc = lite(text)
+    assert doc.spans["sts_phrases"][0].text == "The land-\nlord"
+    [match] = spacy_sts.Index(lite, [text]).search("The landlord pays 25% of the repairs.")
+    assert [conflict.b.text for conflict in match.conflicts] == ["15%"]
 
 
 def test_phrases_and_conflicts_point_into_the_text_as_written(lite):

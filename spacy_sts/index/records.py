@@ -19,7 +19,7 @@ from spacy.vocab import Vocab
 from spacy_sts.encoders.protocol import Embedding
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.text.analysis import Analyser, Analysis, direction
-from spacy_sts.text.annotation import Annotation, read_annotation
+from spacy_sts.text.annotation import Annotation, read_annotation, tidied
 from spacy_sts.text.checks import Text
 from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.processing import to_docs
@@ -91,5 +91,8 @@ def _embedding(sentence: bytes, words: bytes, masses: bytes) -> Embedding:
 def restore(analyser: Analyser, records: Sequence[bytes | memoryview]) -> list[Analysis]:
     """The analyses, made without running the parser or the encoder."""
     unpacked = list(map(_unpack, records))
-    encoded = [_embedding(*stored) for _, arrays, *_ in unpacked for stored in arrays]
-    return analyser.analyse_annotations([Annotation(*parts[0]) for parts in unpacked], encoded)
+    encoded = [_embedding(*each) for _, arrays, *_ in unpacked for each in arrays]
+    stored = [Annotation(*parts[0]) for parts in unpacked]
+    # Earlier releases kept invisible characters and broken words, whose vectors no longer fit.
+    annotations = list(map(tidied, stored))
+    return analyser.analyse_annotations(annotations, encoded if annotations == stored else None)

@@ -1,41 +1,62 @@
-"""Keeping stray white space and decomposed accents from changing the bundled parser's output."""
+"""Keeping stray white space, PDF artefacts and decomposed accents from misleading the parser."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from spacy_sts.text.spacing import is_paragraph_break
+from spacy_sts.text.spacing import Piece, is_paragraph_break, is_tidy, read_pieces
+from spacy_sts.text.visible import visible
 
 _ANNOTATORS = ("tok2vec", "tagger", "morphologizer", "parser")
 
 
-def _is_untidy(doc: Doc) -> bool:
-    spaces = np.count_nonzero(doc.to_array("IS_SPACE"))
-    return bool(spaces < len(doc) and (spaces or not unicodedata.is_normalized("NFC", doc.text)))
+def _split_as_seen(doc: Doc, nlp: Language) -> None:
+    """An invisible character keeps the tokenizer from splitting "didn't" or "end."."""
+    with doc.retokenize() as retokenizer:
+        for token in doc:
+            if (seen := visible(token.text)) == token.text or len(parts := nlp.make_doc(seen)) < 2:
+                continue
+            ends = list(accumulate(len(visible(character)) for character in token.text))
+            cuts = [0, *(bisect_right(ends, part.idx) for part in parts[1:]), len(token)]
+            if all(texts := [token.text[start:end] for start, end in pairwise(cuts)]):
+                norms = {"NORM": [part.norm_ for part in parts]}
+                retokenizer.split(token, texts, [(token, 0)] * len(texts), norms)
 
 
-def _tidy_copy(doc: Doc) -> Doc:
-    kept = [token for token in doc if not token.is_space]
-    copy = Doc(doc.vocab, [unicodedata.normalize("NFC", token.text) for token in kept])
-    for token, original in zip(copy, kept, strict=True):
+def _pieces(doc: Doc, nlp: Language) -> list[Piece]:
+    """The tokens to annotate again; none if the Doc's own will do."""
+    texts = [token.text for token in doc]
+    if is_tidy(texts) and unicodedata.is_normalized("NFC", "".join(texts)):
+        return []
+    _split_as_seen(doc, nlp)
+    pieces = read_pieces([token.text for token in doc], doc.to_array("SPACY").tolist())
+    return [piece for piece in pieces if not piece.text.isspace()]
+
+
+def _tidy_copy(doc: Doc, pieces: list[Piece]) -> Doc:
+    copy = Doc(doc.vocab, [unicodedata.normalize("NFC", piece.text) for piece in pieces])
+    for token, piece in zip(copy, pieces, strict=True):
         # The tokenizer sets some norms, as "not" for "n't".
-        token.norm_ = unicodedata.normalize("NFC", original.norm_)
-        if token.i and is_paragraph_break(doc[original.i - 1].text):
+        if piece.end == piece.start + 1:
+            token.norm_ = unicodedata.normalize("NFC", visible(doc[piece.start].norm_))
+        if token.i and is_paragraph_break(doc[piece.start - 1].text):
             token.is_sent_start = True
     return copy
 
 
-def _copy_annotation(copy: Doc, doc: Doc) -> None:
+def _copy_annotation(copy: Doc, doc: Doc, pieces: list[Piece]) -> None:
     """White space is labelled as in spaCy's own pipelines, and hangs on the token before it."""
-    kept = np.flatnonzero(doc.to_array("IS_SPACE") == 0)
+    kept, lasts = np.array([(piece.start, piece.end - 1) for piece in pieces]).T
     for name, of_space in (("TAG", "_SP"), ("POS", "SPACE"), ("MORPH", "")):
         if doc.has_annotation(name):
             values = np.full(len(doc), doc.vocab.strings.add(of_space), dtype=np.uint64)
-            values[kept] = copy.to_array(name)
+            values[kept] = values[lasts] = copy.to_array(name)
             doc.from_array([name], values)  # type: ignore[arg-type]
     if doc.has_annotation("DEP"):
         positions = np.arange(len(doc))
@@ -63,10 +84,10 @@ class SpacingComponent:
             yield from batch
 
     def _annotate(self, docs: list[Doc]) -> None:
-        untidy = list(filter(_is_untidy, docs))
-        copies = map(_tidy_copy, untidy)
+        untidy = [(doc, pieces) for doc in docs if (pieces := _pieces(doc, self.nlp))]
+        copies = (_tidy_copy(*each) for each in untidy)
         for name, component in self.nlp.pipeline:
             if name in _ANNOTATORS:
                 copies = component.pipe(copies)  # type: ignore[attr-defined]
-        for copy, doc in zip(copies, untidy, strict=True):
-            _copy_annotation(copy, doc)
+        for copy, each in zip(copies, untidy, strict=True):
+            _copy_annotation(copy, *each)

@@ -12,7 +12,7 @@ from spacy.attrs import DEP, HEAD, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import NAMES as POS_NAMES
 from spacy.tokens import Doc
 
-from spacy_sts.text.spacing import read_places
+from spacy_sts.text.spacing import Piece, is_tidy, read_pieces
 
 PHRASES_KEY = "sts_phrases"
 OURS = "spacy_sts"
@@ -34,7 +34,7 @@ _PENN_OF_UNIVERSAL = {
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """One item for each of the ``ReadTokens``, in NFC.
+    """One item for each of the ``ReadTokens``, ``visible`` and in NFC.
 
     It holds no part of the Vocab, so it outlives a memory zone.
     """
@@ -97,8 +97,9 @@ def _penn_tag(tag: str, pos: int) -> str:
     return _PENN_OF_UNIVERSAL.get(tag) or _PENN_OF_UNIVERSAL.get(POS_NAMES[pos], "")
 
 
-def _keep(whole: Annotation, places: list[int]) -> Annotation:
-    """Those tokens alone. A dropped one leaves a space, and passes its dependants to its head."""
+def _keep(whole: Annotation, pieces: list[Piece]) -> Annotation:
+    """Those tokens alone. A dropped one passes its dependants to its head."""
+    places = [piece.start for piece in pieces]
     positions = {place: position for position, place in enumerate(places)}
 
     def head(place: int) -> int:
@@ -111,8 +112,8 @@ def _keep(whole: Annotation, places: list[int]) -> Annotation:
     own = whole.own_phrases
     moved = [(bisect_left(places, start), bisect_left(places, end)) for start, end in own or ()]
     return Annotation(
-        tuple([whole.texts[i] for i in places]),
-        tuple([int(whole.spaces[i] or i + 1 not in positions) for i in places]),
+        tuple([unicodedata.normalize("NFC", piece.text) for piece in pieces]),
+        tuple([piece.space for piece in pieces]),
         tuple([whole.tags[i] for i in places]),
         tuple(map(head, places)),
         tuple([whole.deps[i] for i in places]),
@@ -122,12 +123,15 @@ def _keep(whole: Annotation, places: list[int]) -> Annotation:
 
 
 def read_annotation(doc: Doc) -> Annotation:
-    annotation = _read_every_token(doc)
-    places = read_places(annotation.texts)
-    if len(places) < len(doc):
-        annotation = _keep(annotation, places)
+    return tidied(_read_every_token(doc))
+
+
+def tidied(annotation: Annotation) -> Annotation:
+    """With only the tokens that are read, as they are read."""
+    if not is_tidy(annotation.texts):
+        annotation = _keep(annotation, read_pieces(annotation.texts, annotation.spaces))
     # Some encoders read a closing space as a piece.
-    if places and annotation.spaces[-1]:
+    if annotation.spaces and annotation.spaces[-1]:
         return replace(annotation, spaces=(*annotation.spaces[:-1], 0))
     return annotation
 
