@@ -36,6 +36,16 @@ def test_onnx_predicts_as_the_fitted_regressor_does(name):
     assert np.corrcoef(expected, gold[300:])[0, 1] > 0.85
 
 
+@pytest.mark.parametrize("name", ["boosting", "bagging", "tree"])
+@pytest.mark.parametrize("slope", [0, 5], ids=["no split", "neighbours in float32"])
+def test_onnx_trees_split_just_where_the_fitted_ones_do(name, slope):
+    steps = np.arange(200) % 4
+    rows = (1024 + steps / 2**13)[:, None]
+    fitted = regressors.fit(name, rows, 1 + slope * steps / 4, 0)
+    stored = Ensemble().extended(1, 0, [Part(1, [0], to_onnx(fitted))])
+    assert stored.predict(rows) == pytest.approx(fitted.predict(rows), abs=1e-4)
+
+
 @pytest.mark.parametrize("name", regressors.REGRESSORS)
 def test_each_regressor_trains_saves_and_loads(lite, pairs, name, tmp_path):
     model = spacy_sts.train(lite, pairs, features="paper", regressor=name)
