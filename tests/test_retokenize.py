@@ -55,3 +55,19 @@ def test_a_restored_doc_is_mended_by_the_component(lite):
     lite.get_pipe("sts")(doc)
     assert texts(doc.copy())["sts_phrases"][-1].endswith("Monday")
     assert doc._.similarity_sts(OTHER) > 2
+
+
+@pytest.mark.parametrize("way", ["json", "joined"])
+def test_our_phrases_are_known_where_their_attrs_are_lost(lite, way):
+    doc = COPIES[way](lite("A red boat hit the pier"))
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[1:3])
+    lite.get_pipe("sts")(doc)
+    assert texts(doc.copy())["sts_phrases"] == ["A red boat", "the pier"]
+
+
+@pytest.mark.parametrize("way", COPIES)
+def test_phrases_that_the_user_picked_from_ours_stay_theirs(lite, way):
+    doc = lite("A red boat hit the pier")
+    doc.spans["sts_phrases"] = list(doc.spans["sts_phrases"])[1:]
+    assert texts(lite.get_pipe("sts")(COPIES[way](doc)))["sts_phrases"] == ["the pier"]

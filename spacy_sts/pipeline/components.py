@@ -18,7 +18,14 @@ from spacy_sts.features.sets import feature_names
 from spacy_sts.model.model import MODEL_FORMAT, Model, content_of, extractor_of, open_model
 from spacy_sts.pipeline.span_groups import write_group
 from spacy_sts.support.storage import FolderFormat, PathLike
-from spacy_sts.text.annotation import OURS, PHRASES_KEY, Range, own_phrases, read_annotation
+from spacy_sts.text.annotation import (
+    OURS,
+    PHRASES_KEY,
+    WRITTEN_KEY,
+    Range,
+    own_phrases,
+    read_annotation,
+)
 from spacy_sts.text.checks import require_english, require_tags
 from spacy_sts.text.phrases import find_phrases
 from spacy_sts.text.processing import SpanWriter
@@ -38,6 +45,7 @@ def _write_phrases(doc: Doc, phrases: Iterable[Range]) -> None:
     if own_phrases(doc) is None:
         spans = list(map(ReadTokens(doc).span, phrases))
         write_group(doc, PHRASES_KEY, spans)
+        write_group(doc, WRITTEN_KEY, spans)
 
 
 class Component(SpanWriter, ABC):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sys import intern
 
 import numpy as np
+import srsly
 from spacy.attrs import DEP, HEAD, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import NAMES as POS_NAMES
 from spacy.tokens import Doc
@@ -15,6 +16,8 @@ from spacy.tokens import Doc
 from spacy_sts.text.spacing import Piece, is_tidy, read_pieces
 
 PHRASES_KEY = "sts_phrases"
+WRITTEN_KEY = "sts_written"
+"""A copy of the phrases that we wrote: ``Doc.from_json`` and ``Doc.from_docs`` drop ``attrs``."""
 OURS = "spacy_sts"
 """The key in a span group's ``attrs`` that marks it as written by this package."""
 
@@ -82,6 +85,11 @@ def own_phrases(doc: Doc) -> tuple[Range, ...] | None:
     group = doc.spans.get(PHRASES_KEY)
     if group is None or group.attrs.get(OURS):
         return None
+    if (written := doc.spans.get(WRITTEN_KEY)) is not None and not written.attrs:
+        # After a merge of tokens, such spans can be read only as they are saved.
+        ours, found = (srsly.msgpack_loads(each.to_bytes())["spans"] for each in (written, group))
+        if ours == found:
+            return None
     return tuple((span.start, span.end) for span in group)
 
 
