@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import spacy_sts
+from spacy_sts.api.batches import checked
 from spacy_sts.cli import main
 from spacy_sts.model.metrics import measure
 from spacy_sts.sklearn import PairFeatures
@@ -37,9 +38,35 @@ def test_a_frame_serves_as_pairs(lite, frame):
     assert (result.pairs, result.skipped) == (10, 2)
     assert result.mae == pytest.approx(np.abs(expected[2:] - gold[2:]).mean())
     with pytest.raises(spacy_sts.InputError, match="not 4 columns"):
-        spacy_sts.score_pairs(lite, frame({**COLUMNS, "c": gold, "d": gold}))
+        spacy_sts.score_pairs(lite, frame(dict.fromkeys("wxyz", gold)))
     with pytest.raises(spacy_sts.InputError, match=r"Pair 2: .* missing value"):
         spacy_sts.score_pairs(lite, frame({"a": ["x", None], "b": ["y", "z"]}))
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("id a b", ("a", "b", None)),
+        ("ID question answer", ("question", "answer", None)),
+        ("Score note Text_2 Text_1", ("Text_1", "Text_2", "Score")),
+        ("a b id", ("a", "b", None)),
+        ("a b mark", ("a", "b", "mark")),
+        ("b a", ("b", "a", None)),
+    ],
+)
+def test_a_frames_columns_are_chosen_by_their_names(frame, names, expected):
+    cells = {name: str(number) for number, name in enumerate(names.split())}
+    [pair] = checked(frame({name: [cell] for name, cell in cells.items()}))
+    assert pair == tuple(map(cells.get, expected))
+
+
+def test_a_frames_source_is_known_by_its_name(core):
+    frame = pd.DataFrame({"context": [f"{FEES[0]} It rains."], "answer": [FEES[0]]})
+    [found], [expected] = (
+        spacy_sts.verify_pairs(core, pairs) for pairs in (frame, frame.to_numpy()[:, ::-1])
+    )
+    assert found.to_dict() == expected.to_dict()
 
 
 def test_yes_or_no_figures_of_a_worked_example():
@@ -108,10 +135,10 @@ def test_pair_features_in_a_grid_search_on_two_jobs():
 
 
 def test_a_frame_that_would_be_misread_is_refused(lite):
-    frame = pd.DataFrame({"id": ["q1"], "a": ["A dog runs."], "b": ["A dog is running."]})
+    frame = pd.DataFrame({"key": ["q1"], "x": ["A dog runs."], "y": ["A dog is running."]})
     with pytest.raises(spacy_sts.InputError, match="third column of texts"):
         spacy_sts.score_pairs(lite, frame)
     with pytest.raises(spacy_sts.InputError, match="one column of the DataFrame"):
-        lite("A dog runs.")._.sts_verify(frame[["b"]])
+        lite("A dog runs.")._.sts_verify(frame[["y"]])
     with pytest.raises(spacy_sts.InputError, match="must be a pipeline"):
-        spacy_sts.Index(frame.a)
+        spacy_sts.Index(frame.x)

@@ -7,7 +7,10 @@ from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
+from spacy_sts.tables.columns import usual_matches
+from spacy_sts.tables.names import GOLD_NAMES, ID_NAMES, PAIR_NAMES, name_key
 from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
+from spacy_sts.tables.rows import Row
 from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.checks import Text, characters, check_text
 from spacy_sts.text.processing import TextAnalyser
@@ -19,6 +22,7 @@ _MOST_PAIRS = 1000
 _MOST_CHARACTERS = 150_000
 
 _Checked = TypeVar("_Checked")
+_Names = Sequence[tuple[str, str]]
 
 
 class CheckedPair(NamedTuple):
@@ -27,7 +31,7 @@ class CheckedPair(NamedTuple):
     label: object = None
 
 
-def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
+def _frame_rows(frame: Any, usual: _Names) -> Iterable[Sequence[Any]]:
     """Of a pandas or Polars frame, with ``None`` for a missing value."""
 
     def refusal(found: str) -> InputError:
@@ -36,16 +40,25 @@ def _frame_rows(frame: Any) -> Iterable[Sequence[Any]]:
             'Choose them, as in frame[["question", "answer"]].'
         )
 
-    if (width := len(frame.columns)) not in (2, 3):
-        raise refusal(f"{width} columns")
+    keys = [name_key(str(name)) for name in frame.columns]
+    chosen = [i for i, key in enumerate(keys) if key not in ID_NAMES]
+    named = usual_matches(Row(1, keys), usual)
+    if len(named) == 1 and (len(keys) > 2 or usual is not PAIR_NAMES):
+        gold = [i for i, key in enumerate(keys) if key in GOLD_NAMES]
+        third = chosen[2:] if len(chosen) == 3 and chosen[2] not in named[0] else []
+        chosen = [*named[0], *(gold if len(gold) == 1 else third)]
+    elif len(chosen) not in (2, 3):
+        raise refusal(f"{len(keys)} columns ({list(frame.columns)!r:.80})")
     if hasattr(frame, "iter_rows"):
-        rows = frame.fill_nan(None).iter_rows()
+        rows = frame[:, chosen].fill_nan(None).iter_rows()
     else:
+        frame = frame.iloc[:, chosen]
         rows = frame.astype(object).where(frame.notna(), None).itertuples(False, None)
     for row in rows:
-        # With the columns id, a and b, the id would be compared with a.
-        if width == 3 and isinstance(row[2], str) and sum(map(str.isalpha, row[2])) > len("false"):
-            raise refusal(f"a third column of texts ({row[2]!r:.40})")
+        # With the columns key, question and answer, the key would be compared with the question.
+        third_text = row[2] if len(named) != 1 and row[2:] and isinstance(row[2], str) else ""
+        if sum(map(str.isalpha, third_text)) > len("false"):
+            raise refusal(f"a third column of texts ({third_text!r:.40})")
         yield row
 
 
@@ -53,9 +66,11 @@ def checked(pairs: Pairs) -> Iterator[CheckedPair]:
     return checked_with(lambda a, b, *gold: CheckedPair(check_text(a), check_text(b), *gold), pairs)
 
 
-def checked_with(check: Callable[..., _Checked], pairs: Pairs) -> Iterator[_Checked]:
+def checked_with(
+    check: Callable[..., _Checked], pairs: Pairs, usual: _Names = PAIR_NAMES
+) -> Iterator[_Checked]:
     if hasattr(pairs, "itertuples") or hasattr(pairs, "iter_rows"):
-        pairs = _frame_rows(pairs)
+        pairs = _frame_rows(pairs, usual)
     if isinstance(pairs, str | bytes | Doc | Span) or not isinstance(pairs, Iterable):
         raise InputTypeError(
             f"Expected pairs such as [(a, b), ...], not a {type(pairs).__name__}. "

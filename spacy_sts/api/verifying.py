@@ -14,6 +14,7 @@ from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import Pairs, checked_with
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
+from spacy_sts.tables.names import SOURCE_NAMES
 from spacy_sts.text.checks import characters
 from spacy_sts.verify.checking import Findings
 from spacy_sts.verify.results import Verification, to_verification
@@ -71,7 +72,9 @@ def verify_pairs(
         n_process: The number of local processes, or -1 for one a core.
         executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
     """
-    cases = checked_with(lambda text, source, _label=None: check_case(text, source), pairs)
+    cases = checked_with(
+        lambda text, source, _label=None: check_case(text, source), pairs, SOURCE_NAMES
+    )
     batches = constrained_batches(
         cases, MOST_CHARACTERS, MOST_CASES, lambda case: sum(map(characters, case)), strict=False
     )

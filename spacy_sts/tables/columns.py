@@ -121,7 +121,7 @@ def header_layout(header: Row, wanted: Wanted, source: str) -> Layout:
     if wanted.texts:
         texts = tuple(map(given, wanted.texts))
     else:
-        matches = _usual_matches(header, wanted.usual_texts)
+        matches = usual_matches(header, wanted.usual_texts)
         if not matches and wanted.header and len(header.cells) == wanted.count:
             matches = [tuple(range(wanted.count))]
         texts = only(matches, "text columns" if wanted.count > 1 else "text column")
@@ -130,7 +130,7 @@ def header_layout(header: Row, wanted: Wanted, source: str) -> Layout:
         extra = given(wanted.extra)
     elif matches := [
         match
-        for match in _usual_matches(header, [(name,) for name in wanted.usual_extra])
+        for match in usual_matches(header, [(name,) for name in wanted.usual_extra])
         if match[0] not in texts
     ]:
         extra = only(matches, f"{wanted.usual_extra[0]} column")[0]
@@ -165,7 +165,7 @@ def _indices(header: Row, column: Column) -> list[int]:
     return exact or [i for i, name in enumerate(names) if name_key(name) == name_key(column)]
 
 
-def _usual_matches(header: Row, usual: Sequence[tuple[str, ...]]) -> list[tuple[int, ...]]:
+def usual_matches(header: Row, usual: Sequence[tuple[str, ...]]) -> list[tuple[int, ...]]:
     keys = [name_key(as_text(cell)[:80]) for cell in header.cells]
     matches: list[tuple[int, ...]] = []
     for names in usual:
@@ -184,7 +184,7 @@ def _named_header(head: Sequence[Row], wanted: Wanted) -> Row | None:
         if names:
             found = all(_indices(row, name) for name in names)
         else:
-            found = bool(_usual_matches(row, wanted.usual_texts))
+            found = bool(usual_matches(row, wanted.usual_texts))
         if found and widest_data < max(len(row.filled()), 3):
             return row
         if _has_number(row):

@@ -209,7 +209,9 @@ class TextTable(Table):
             if self.layout.extra is None:
                 yield TextRow(row.line if self.format == "lines" else number, text, row)
                 continue
-            key = as_text(cell)
+            # A separator that split a cell has moved those after it.
+            moved = row.error and self.layout.extra and len(row.cells) > self.layout.width
+            key = self.where(row.line) if moved else as_text(cell)
             if is_blank(key) or key in seen:
                 unit = _UNITS.get(self.format, "line")
                 cause = f"{key!r} is also on {unit} {seen[key]}" if key in seen else "is empty"
