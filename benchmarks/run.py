@@ -122,6 +122,12 @@ def verify(data: Path, work: Path) -> Iterator[list[str]]:
     yield _compared(name, seconds["large"], seconds["small"], "s")
 
 
+def service(data: Path, work: Path) -> Iterator[list[str]]:
+    peaks = _workload("service", data, LARGE, "core").figures
+    for tenths in (1, 2, 5, 10):
+        yield [f"Memory after {LARGE * tenths // 10:,} requests", f"{peaks[tenths - 1]:,.0f} MB"]
+
+
 def main() -> None:
     scaling = {
         "files": files,
@@ -129,6 +135,7 @@ def main() -> None:
         "link": link,
         "documents": documents,
         "verify": verify,
+        "service": service,
     }
     choices = {"--part": ["all", "peers", *scaling], "--rounds": ["3", "1"]}
     options = parse_options(__doc__, choices=choices)

@@ -2,7 +2,9 @@
 
 import json
 import random
+import resource
 import statistics
+import string
 import sys
 import time
 from collections.abc import Callable
@@ -128,7 +130,24 @@ def verify(data: Path, count: int, model: str) -> dict[str, float]:
     return {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
 
 
+def service(data: Path, count: int, model: str) -> list[float]:
+    """Peak MB after each tenth of the requests, which all bring six words that are new."""
+    nlp, sentences, rng = spacy_sts.load(model), _sentences(data), random.Random(0)
+
+    def text() -> str:
+        new = ("".join(rng.choices(string.ascii_lowercase, k=8)) for _ in range(3))
+        return "The {} of {} at {}: ".format(*new) + rng.choice(sentences)
+
+    peaks = []
+    for _ in range(10):
+        for _ in range(count // 10):
+            with nlp.memory_zone():
+                spacy_sts.judge_pairs(nlp, [(text(), text())])
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    return peaks
+
+
 if __name__ == "__main__":
-    workloads = {each.__name__: each for each in (index, link, recall, documents, verify)}
+    workloads = {each.__name__: each for each in (index, link, recall, documents, verify, service)}
     workload = workloads[sys.argv[1]]
     print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4])))

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import spacy_sts
+from spacy_sts.support.arrays import LEARNED
+from spacy_sts.support.runtime import OnnxModel
 
 SCORE_AND_FORK = """
 import json, os, signal, sys
@@ -48,3 +50,16 @@ def test_scoring_leaves_the_home_empty_and_a_forked_child_can_exit(tmp_path):
 def test_the_users_own_choice_stands(tmp_path):
     code = "import os, spacy_sts; print(os.environ['ORT_DISABLE_TELEMETRY'])"
     assert run_cleanly(code, tmp_path, ORT_DISABLE_TELEMETRY="0") == 0
+
+
+@pytest.mark.parametrize(("choice", "calls"), [("1", 1), ("0", 0)])
+def test_a_runtime_that_was_loaded_before_us_is_told_to_stop(monkeypatch, choice, calls):
+    import onnxruntime
+
+    model = OnnxModel((LEARNED / "matcher_lite.onnx").read_bytes())
+    assert model.input_names  # The runtime has started by now, without telemetry.
+    told = []
+    monkeypatch.setattr(onnxruntime, "disable_telemetry_events", lambda: told.append(True))
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", choice)
+    model._open()
+    assert len(told) == calls

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -45,8 +45,13 @@ def passes(
     try:
         for group in _groups(windows):
             keys, own = zip(*group, strict=True)
-            work = partial(run, Inputs(*map(np.stack, zip(*own, strict=True))))
-            started.append((keys, pool.submit(work).result if threads > 1 else work))
+            work: Callable[[], Floats] = partial(
+                run, Inputs(*map(np.stack, zip(*own, strict=True)))
+            )
+            # Once the main thread has ended, a pool takes no work, so the caller does it.
+            with suppress(RuntimeError):
+                work = pool.submit(work).result if threads > 1 else work
+            started.append((keys, work))
         yield finish
     finally:
         pool.shutdown(cancel_futures=True)

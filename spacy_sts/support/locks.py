@@ -1,7 +1,9 @@
 """Locks that a forked child does not inherit as held."""
 
 import os
+import sys
 import threading
+from functools import cached_property
 from weakref import WeakSet
 
 _LOCKS: "WeakSet[threading.Lock]" = WeakSet()
@@ -14,8 +16,13 @@ def new_lock() -> threading.Lock:
 
 
 def _renew() -> None:
-    for lock in _LOCKS:
-        lock._at_fork_reinit()  # type: ignore[attr-defined]  # As the logging module does.
+    # Before Python 3.12, each cached property holds a lock while it is computed.
+    modules = sys.modules.copy()
+    ours = [vars(modules[name]) for name in modules if name.startswith("spacy_sts.")]
+    classes = [vars(each) for module in ours for each in module.values() if isinstance(each, type)]
+    cached = [each for kind in classes for each in kind.values() if type(each) is cached_property]
+    for lock in (*_LOCKS, *(each.lock for each in cached if hasattr(each, "lock"))):
+        lock._at_fork_reinit()  # type: ignore[union-attr]  # As the logging module does.
 
 
 if hasattr(os, "register_at_fork"):

@@ -1,5 +1,8 @@
 """ONNX models, run safely under threads and forks."""
 
+# Libraries that we import late need these, which cannot be imported once the main thread has ended.
+import concurrent.futures.process
+import concurrent.futures.thread  # noqa: F401
 import ctypes
 import multiprocessing
 import os
@@ -125,6 +128,8 @@ class OnnxModel:
     def _open(self) -> Any:
         import onnxruntime
 
+        if os.environ.get("ORT_DISABLE_TELEMETRY") != "0":
+            onnxruntime.disable_telemetry_events()  # The host may have loaded it before us.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_threads() if self._threaded else 1
         options.add_session_config_entry("session.force_spinning_stop", "1")
