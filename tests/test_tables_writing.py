@@ -91,6 +91,11 @@ def test_a_workbooks_numbers_and_dates_keep_their_types(tmp_path):
     assert written.endswith("x,7,1.5,2024-02-01,2024-02-01T09:30:00,true,2.5\n")
 
 
+def test_a_workbook_holds_every_digit_of_a_float(convert):
+    written = convert('{"a": "x", "b": "y", "n": 0.30000000000000004}', "in.jsonl", "out.xlsx")
+    assert openpyxl.load_workbook(written).active["C2"].value == 0.1 + 0.2
+
+
 def test_text_never_becomes_a_formula_in_a_workbook(convert):
     sheet = openpyxl.load_workbook(convert("a,b,=h\n=1+1,x,y\n", "in.csv", "out.xlsx")).active
     assert [(sheet[at].value, sheet[at].data_type) for at in ("C1", "A2")] == [

@@ -1,9 +1,11 @@
 """Reading and writing Parquet, which needs an extra."""
 
+import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import accumulate, count
+from operator import eq
 from typing import IO, Any, NamedTuple
 
 from spacy_sts.errors import InputError, missing_extra
@@ -11,7 +13,10 @@ from spacy_sts.tables.rows import Row, WrittenNumber, as_text
 from spacy_sts.tables.source import Source
 
 BATCH_ROWS = 10_000
+INDEX_COLUMN = "__index_level_0__"
 _MAX_EXACT_INTEGER = 2**53
+# These programs' own lists of the columns would hide the added ones from them.
+_OUTDATED = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema", b"avro.schema")
 
 
 class ArrowCell(NamedTuple):
@@ -65,7 +70,7 @@ def _cell(scalar: Any) -> object:
     try:
         return scalar.as_py()
     except (ValueError, OverflowError):
-        if isinstance(scalar, Mapping):
+        if arrow().types.is_struct(scalar.type):
             return {name: _cell(each) for name, each in scalar.items()}
         if hasattr(scalar, "values"):
             return list(map(_cell, scalar.values))
@@ -79,7 +84,30 @@ def gathered(cells: Sequence[Any]) -> Any:
         return cells
     starts = dict(zip(columns, accumulate(map(len, columns.values()), initial=0), strict=False))
     positions = [cell and starts[id(cell.column)] + cell.position for cell in cells]
-    return arrow().concat_arrays(columns.values()).take(positions)
+    joined = arrow().concat_arrays(columns.values())
+    try:
+        return joined.take(positions)
+    except NotImplementedError:  # For string_view, say.
+        gap = arrow().nulls(1, joined.type)
+        return arrow().concat_arrays([gap if i is None else joined[i : i + 1] for i in positions])
+
+
+def pandas_index(metadata: Any, rows: Sequence[int]) -> tuple[range | None, Any]:
+    """pandas notes an index such as 1000, 1001, ... as a range, which fits only the whole table.
+
+    For other ``rows``, gives that range, and metadata that expects it in ``INDEX_COLUMN``.
+    """
+    notes = json.loads((metadata or {}).get(b"pandas", "{}"))
+    match notes.get("index_columns"):
+        case [{"kind": "range", "name": name, "start": start, "stop": stop, "step": step}]:
+            index = range(start, stop, step)
+            is_whole = len(rows) == len(index) and all(map(eq, rows, count(1)))
+            if (name, start, step) != (None, 0, 1) and not is_whole:
+                column = {"name": name, "field_name": INDEX_COLUMN, "metadata": None}
+                notes["columns"].append(column | {"pandas_type": "int64", "numpy_type": "int64"})
+                notes["index_columns"] = [INDEX_COLUMN]
+                return index, metadata | {b"pandas": json.dumps(notes)}
+    return None, metadata
 
 
 def write_parquet(
@@ -101,6 +129,7 @@ def write_parquet(
             if index in too_long_for_floats and types[index] == pa.float64():
                 types[index] = pa.string()
     fields = {index: pa.field("", kind) for index, kind in types.items()} | dict(known)
+    metadata = {key: value for key, value in (metadata or {}).items() if key not in _OUTDATED}
     schema = pa.schema([fields[i].with_name(name) for i, name in enumerate(names)], metadata)
     with pa.parquet.ParquetWriter(file, schema) as writer:
         for columns in batches():

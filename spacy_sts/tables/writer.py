@@ -5,11 +5,12 @@ import os
 import pickle
 import sys
 import tempfile
+from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from csv import Error as CsvError
 from dataclasses import dataclass, replace
-from itertools import count, zip_longest
+from itertools import count, islice, zip_longest
 from pathlib import Path
 from stat import S_ISREG
 from typing import IO, Any, cast
@@ -17,7 +18,15 @@ from typing import IO, Any, cast
 from spacy_sts.errors import InputError, StorageError
 from spacy_sts.support.storage import PathLike, replacing_file
 from spacy_sts.tables.delimited_writer import DelimitedWriter, Form, Verbatim
-from spacy_sts.tables.parquet import BATCH_ROWS, ArrowCell, arrow, gathered, write_parquet
+from spacy_sts.tables.parquet import (
+    BATCH_ROWS,
+    INDEX_COLUMN,
+    ArrowCell,
+    arrow,
+    gathered,
+    pandas_index,
+    write_parquet,
+)
 from spacy_sts.tables.reader import Table
 from spacy_sts.tables.rows import Row, as_json, as_text
 from spacy_sts.tables.source import STANDARD_STREAM, TABLE_FORMATS, is_compressed, table_format
@@ -194,11 +203,13 @@ class _ParquetWriter(TableWriter):
         arrow()  # A missing extra is reported before the work.
         self._file, self._waiting = file, waiting
         self._batch: list[tuple[_Cells, _Cells]] = []
+        self._lines = array("q")
 
     def _write(self, row: Row, values: _Cells) -> None:
         for cell in (*row.cells, *values):  # Finds a lone surrogate while its row is known.
             if isinstance(cell, str | list | dict):
                 as_text(cell).encode()
+        self._lines.append(row.line)
         self._batch.append((row.cells, values))
         if len(self._batch) == BATCH_ROWS:
             self._put_aside()
@@ -212,15 +223,19 @@ class _ParquetWriter(TableWriter):
         if self._batch:
             self._put_aside()
         keys = self._keys(max(self._table.widest if self._table else 0, self._width))
-
-        def batches() -> Iterator[_Cells]:
-            for rows, own, added in self._waiting:
-                yield [*own, *[[None] * rows] * (len(keys) - len(own)), *added]
-
         schema, theirs = (table and table.schema for table in (self._table, self._right))
         known = dict(enumerate(schema or ()))
         known |= {i: field.with_nullable(True) for i, field in enumerate(theirs or (), len(keys))}
-        write_parquet(self._file, [*keys, *self.added], batches, known, schema and schema.metadata)
+        index, metadata = pandas_index(schema and schema.metadata, self._lines)
+
+        def batches() -> Iterator[_Cells]:
+            lines = iter(self._lines)
+            for rows, own, added in self._waiting:
+                labels = [[index[line - 1] for line in islice(lines, rows)]] if index else []
+                yield [*own, *[[None] * rows] * (len(keys) - len(own)), *added, *labels]
+
+        names = [*keys, *self.added, *[INDEX_COLUMN] * bool(index)]
+        write_parquet(self._file, names, batches, known, metadata)
 
 
 class _JsonWriter(TableWriter):
