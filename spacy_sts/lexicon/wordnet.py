@@ -1,8 +1,9 @@
 """WordNet 3.0's morphology and hypernyms."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from spacy_sts.support.arrays import DATA, read_arrays, unpack_strings
+from spacy_sts.support.word_cache import word_cache
 
 PARTS_OF_SPEECH = "nvar"
 _LONGEST_WORD = 80
@@ -38,7 +39,7 @@ class WordNet:
         self.depths = arrays["depths"]
         self._entries: dict[str, dict[str, int]] = {}
         self._irregular: dict[str, dict[str, list[str]]] = {}
-        self._readings = lru_cache(maxsize=20_000)(self._find_readings)
+        self._readings = word_cache(self._find_readings)
         first = 0
         for pos in PARTS_OF_SPEECH:
             lemmas = unpack_strings(arrays[f"lemmas_{pos}"])

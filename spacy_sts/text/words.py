@@ -4,7 +4,6 @@ import re
 import struct
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.spelling import correct
 from spacy_sts.lexicon.word_lists import STOP_WORDS
 from spacy_sts.lexicon.wordnet import wordnet
+from spacy_sts.support.word_cache import word_cache
 from spacy_sts.text.annotation import Annotation, Range
 from spacy_sts.text.preprocessing import Preprocessing, expand_contractions
 from spacy_sts.text.vowel_marks import OPTIONAL_MARKS
@@ -125,7 +125,7 @@ def _word(form: str, tag: str, settings: Preprocessing, english: bool) -> Word:
     return Word(form, lower, lemma, kind, importance, record)
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def _token_words(
     text: str, tag: str, settings: Preprocessing, english: bool
 ) -> tuple[tuple[Word, int, int], ...]:

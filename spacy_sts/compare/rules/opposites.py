@@ -1,11 +1,12 @@
 """How directly two words are opposed."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from spacy_sts.compare.rules import word_lists
 from spacy_sts.lexicon.relations import relations
 from spacy_sts.lexicon.wordnet import wordnet
+from spacy_sts.support.word_cache import word_cache
 from spacy_sts.text.structure.terms import Terms
 from spacy_sts.text.structure.word_lists import PARTICLES
 
@@ -65,7 +66,7 @@ def _affix_poles(lemma: str) -> dict[str, int]:
     return poles
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def poles(word: str) -> Poles:
     """The poles of a lower-case word in any part of speech, or of a verb such as "go_up"."""
     lemmas = {word, *(lemma for lemma, _ in wordnet().readings(word) if "_" not in word)}

@@ -1,12 +1,12 @@
 """Names, found by capitals, tags and the lexicon together."""
 
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.relations import Category, KnownName, relations
 from spacy_sts.lexicon.wordnet import wordnet
+from spacy_sts.support.word_cache import word_cache
 from spacy_sts.text.structure.terms import Terms
 from spacy_sts.values.forms import Value
 from spacy_sts.values.word_lists import MONTHS
@@ -40,7 +40,7 @@ class Name(NamedTuple):
     certainty: Certainty
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def _known(key: str) -> KnownName | None:
     for spelling in dict.fromkeys([key, key.replace(".", ""), key.removesuffix("s")]):
         if known := relations().name(spelling):
@@ -48,7 +48,7 @@ def _known(key: str) -> KnownName | None:
     return None
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def _lexical_certainty(lower: str) -> Certainty:
     if not lower.isalpha() and any(map(str.isdigit, lower)):
         return Certainty.STRONG
