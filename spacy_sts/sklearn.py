@@ -12,7 +12,6 @@ from spacy_sts.api.loading import load
 from spacy_sts.model.model import DEFAULT_MODEL, Model
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.storage import PathLike
-from spacy_sts.text.analysis import canonical
 from spacy_sts.text.processing import TextAnalyser
 
 __all__ = ["PairFeatures"]
@@ -46,7 +45,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         extractor = sts_of(self.nlp_).extractor
         analyse = TextAnalyser(self.nlp_, extractor.analyser)
         rows = [
-            extractor.compute(list(map(canonical, analyse_pairs(analyse, batch))))
+            extractor.compute(extractor.compare(analyse_pairs(analyse, batch)))
             for batch in batches(checked(X))
         ]
         return np.vstack([np.zeros((0, len(extractor.names))), *rows])

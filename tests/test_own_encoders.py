@@ -226,7 +226,13 @@ def test_distinct_features_discount_what_the_sentence_gives_every_word():
     extractor = FeatureExtractor.create("multilingual+distinct", encoder="test_one_subject.v1")
     nlp = spacy.blank("xx")
     a, b = extractor.analyser.analyse([nlp("elephant bird"), nlp("ox elephant")])
-    found = dict(zip(extractor.names, extractor.compute([(a, b)])[0], strict=True))
+    found = dict(
+        zip(
+            extractor.names,
+            extractor.compute(extractor.compare([(a, b)]), as_given=True)[0],
+            strict=True,
+        )
+    )
     assert found["encoder_mean_min"] > 0.99
     expected = [8 / 12, 8 / 10, 2 / 8, 4 / 8, np.log1p(2 / 8), np.log1p(4 / 8)]
     assert [found[name] for name in DISTINCT_NAMES] == pytest.approx(expected)

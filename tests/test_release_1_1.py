@@ -6,11 +6,15 @@ from pathlib import Path
 import pytest
 
 import spacy_sts
+from spacy_sts.judge.network import shipped_judge
+from spacy_sts.model.model import judge_of
 
 FOLDER = Path(__file__).parent / "release_1_1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
 # Processors round differently, and 8-bit products magnify that.
 TOLERANCE = 0.02
+READ = "judge_score", "paragraph_share", "paragraph_cosine", "paragraph_overlap"
+"""The features that come from the judge and the vectors alone. The others follow the labels."""
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +26,22 @@ def test_a_model_with_its_own_judge(saved):
     pairs = EXPECTED["pairs"]
     assert spacy_sts.score_pairs(saved, pairs) == pytest.approx(EXPECTED["scores"], abs=TOLERANCE)
     rows = [saved(a)._.sts_features(b) for a, b in pairs]
-    for name, values in EXPECTED["features"].items():
-        assert [row[name] for row in rows] == pytest.approx(values, abs=TOLERANCE), name
+    for name in READ:
+        expected = EXPECTED["features"][name]
+        assert [row[name] for row in rows] == pytest.approx(expected, abs=TOLERANCE), name
+
+
+def test_without_decisions_it_uses_ours_with_our_judge(saved, lite):
+    model = saved.get_pipe("sts").sts_model
+    assert judge_of(model, "same") is judge_of(model, "support") is shipped_judge()
+    theirs, ours = (spacy_sts.judge_pairs(nlp, EXPECTED["pairs"]) for nlp in (saved, lite))
+    assert list(map(_decided, theirs)) == list(map(_decided, ours))
+    claim, source = EXPECTED["pairs"][3]
+    assert saved(claim)._.sts_verify(source).support == lite(claim)._.sts_verify(source).support
+
+
+def _decided(verdict):
+    return verdict.label, verdict.same
 
 
 @pytest.mark.filterwarnings("ignore:The index .* was built with another")

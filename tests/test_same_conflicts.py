@@ -5,11 +5,10 @@ import random
 from pathlib import Path
 
 import pytest
-from spacy_sts.conflicts import rules
 
 import spacy_sts
 from spacy_sts.cli import main
-from spacy_sts.compare.conflict import KINDS, TokenConflict
+from spacy_sts.compare.conflict import KINDS
 from training.data import splits
 
 PROBES = splits.probes(Path(__file__).parents[1] / "training/dev_probes.tsv")
@@ -83,17 +82,3 @@ def test_every_route_gives_the_same_conflicts(pipeline, tmp_path, monkeypatch):
     long = [e for e in explanations if not all(a.whole for a in analyse([e.a, e.b]))]
     assert sum(bool(explanation.conflicts) for explanation in long) >= 5
     assert len({c.kind for explanation in explanations for c in explanation.conflicts}) >= 4
-
-
-def test_a_new_kind_of_conflict_does_not_reach_the_released_features(lite, monkeypatch):
-    a, b = "The fee is 15 euros.", "The fee is 25 euros."
-    before = lite(a)._.sts_features(b)
-    released, added = rules.apply_rules, []
-
-    def with_a_sixth_kind(*arguments):
-        added.append(TokenConflict("tense", (2, 3), (2, 3), 1.0))
-        return [*released(*arguments), added[-1]]
-
-    monkeypatch.setattr(rules, "apply_rules", with_a_sixth_kind)
-    assert lite(a)._.sts_features(b) == before
-    assert added

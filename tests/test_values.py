@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spacy_sts
+from spacy_sts.compare.assessment import check_by_rule
+from spacy_sts.compare.comparison import Comparison
 from spacy_sts.compare.conflict import KINDS
-from spacy_sts.compare.find import find_conflicts
 from spacy_sts.text.analysis import Analyser
 from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.values.comparing import equal_values, missing_values
@@ -26,7 +27,7 @@ def analyser(lite):
 def checks(nlp, analyser, pairs):
     analyses = analyser.analyse(list(nlp.pipe(text for pair in pairs for text in pair[:2])))
     both = list(zip(analyses[::2], analyses[1::2], strict=True))
-    return [inquiry.check for inquiry in find_conflicts(analyser, None, both)]
+    return check_by_rule([Comparison(analyser, pair) for pair in both])
 
 
 def misjudged(nlp, analyser, cases):
@@ -239,4 +240,4 @@ def test_an_english_model_warns_once_of_another_language(lite):
     with pytest.warns(spacy_sts.StsWarning, match="multilingual") as caught:
         analyses = analyser.analyse(list(docs))
     assert len(caught) == 1
-    assert find_conflicts(analyser, None, [tuple(analyses)])[0].check.unchecked == KINDS
+    assert check_by_rule([Comparison(analyser, tuple(analyses))])[0].unchecked == KINDS

@@ -173,7 +173,7 @@ def test_a_paraphrase_in_a_shared_frame_is_the_same(core):
 
 def test_a_pair_past_the_window_is_read_to_its_end():
     judge, filler = shipped_judge(), " ".join(FILLERS * 2)
-    assert 2 * judge.pieces(filler) > WINDOW
+    assert 2 * len(judge.split(filler).ids) > WINDOW
     same, other = judge.read(
         [(f"{filler} It is hot.", f"{filler} It is {w}.") for w in ("hot", "cold")]
     )

@@ -8,8 +8,10 @@ from spacy.language import Language
 from spacy_sts.api.batches import CheckedPair
 from spacy_sts.api.table_scoring import DECIMALS, Cells
 from spacy_sts.api.verifying import MOST_CASES, BatchVerifier
+from spacy_sts.pipeline.components import sts_of
 from spacy_sts.verify.results import Verification
-from spacy_sts.verify.support import CONTRADICTED, UNSUPPORTED
+from spacy_sts.verify.support import CONTRADICTED, UNSUPPORTED, Decider
+from spacy_sts.verify.verifier import Case
 
 _LISTED = CONTRADICTED, UNSUPPORTED
 
@@ -30,7 +32,9 @@ class VerifiedColumns:
         return [f"sts_{way}{name}" for way in ["", *["reverse_"] * self.both] for name in own]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        results = self._verify([pair[:2] for pair in batch]).results(self.nlp.vocab)
+        results = self._verify([Case(a, (b,)) for a, b, _ in batch]).results(
+            self.nlp.vocab, Decider(sts_of(self.nlp).sts_model)
+        )
         return [list(self._cells(result)) for result in results]
 
     def _cells(self, result: Verification) -> Iterator[object]:

@@ -180,7 +180,7 @@ def _examples(
     with progress_bar("Features", "pairs", len(pairs), shown=progress) as advance:
         for batch in batches(pairs):
             analyses = [canonical(pair) for pair in analyse_pairs(analyse, batch)]
-            rows.append(extractor.compute(analyses))
+            rows.append(extractor.compute(extractor.compare(analyses)))
             fixed += map(fixed_score, analyses)
             texts += [(a.identity, b.identity) for a, b in analyses]
             advance(len(batch))

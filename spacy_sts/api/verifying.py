@@ -1,8 +1,9 @@
 """Checking many texts against their sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from more_itertools import constrained_batches
@@ -12,12 +13,14 @@ from spacy.vocab import Vocab
 
 from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import Pairs, checked_with
+from spacy_sts.errors import InputError
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.tables.names import SOURCE_NAMES
-from spacy_sts.text.checks import characters
+from spacy_sts.text.checks import Text
 from spacy_sts.verify.checking import Findings
 from spacy_sts.verify.results import Verification, to_verification
+from spacy_sts.verify.support import Decider
 from spacy_sts.verify.verifier import Case, Verifier, check_case
 
 # A case costs as much as dozens of pairs, so small batches are enough to keep a worker busy.
@@ -30,10 +33,10 @@ class _Verified:
     """Each distinct one once."""
     cases: list[tuple[list[int], Findings, Findings | None]]
 
-    def results(self, vocab: Vocab) -> Iterator[Verification]:
+    def results(self, vocab: Vocab, decide: Decider) -> Iterator[Verification]:
         texts = self.texts.opened(vocab)
         for (first, *rest), found, reverse in self.cases:
-            yield to_verification([texts[first]], [texts[i] for i in rest], found, reverse)
+            yield to_verification(decide, [texts[first]], [texts[i] for i in rest], found, reverse)
 
 
 class BatchVerifier:
@@ -41,7 +44,7 @@ class BatchVerifier:
 
     def __init__(self, nlp: Language, both: bool) -> None:
         self._arguments = nlp, both
-        self._verify = Verifier(nlp, sts_of(nlp).extractor, both=both)
+        self._verify = partial(Verifier(nlp, sts_of(nlp).sts_model), both=both)
 
     def __call__(self, batch: Sequence[Case]) -> _Verified:
         numbers: dict[Doc | Span, int] = {}
@@ -55,6 +58,18 @@ class BatchVerifier:
         return BatchVerifier, self._arguments
 
 
+def with_questions(pairs: Pairs, question: Text | Iterable[Text | None] | None) -> Iterable[Case]:
+    cases = checked_with(
+        lambda text, source, _label=None: check_case(text, source), pairs, SOURCE_NAMES
+    )
+    if isinstance(question, Text) or not isinstance(question, Iterable):
+        return (check_case(case.text, case.source, question) for case in cases)
+    listed, asked = list(cases), list(question)
+    if len(listed) != len(asked):
+        raise InputError(f"There are {len(listed)} pairs but {len(asked)} questions.")
+    return [check_case(*case[:2], own) for case, own in zip(listed, asked, strict=True)]
+
+
 def verify_pairs(
     nlp: Language,
     pairs: Pairs,
@@ -62,6 +77,8 @@ def verify_pairs(
     both: bool = False,
     n_process: int = 1,
     executor: Executor | None = None,
+    question: Text | Iterable[Text | None] | None = None,
+    min_support: float | None = None,
 ) -> list[Verification]:
     """Check each text against its source, claim by claim.
 
@@ -71,13 +88,14 @@ def verify_pairs(
         both: Whether also to check the source against the text, as ``reverse``.
         n_process: The number of local processes, or -1 for one a core.
         executor: A ``concurrent.futures`` executor to use instead, such as Dask's.
+        question: The question that every text answers, or one for each pair.
+        min_support: The least support of a ``supported`` claim. By default the model's own.
     """
-    cases = checked_with(
-        lambda text, source, _label=None: check_case(text, source), pairs, SOURCE_NAMES
-    )
+    decide = Decider(sts_of(nlp).sts_model, min_support)
+    cases = with_questions(pairs, question)
     batches = constrained_batches(
-        cases, MOST_CHARACTERS, MOST_CASES, lambda case: sum(map(characters, case)), strict=False
+        cases, MOST_CHARACTERS, MOST_CASES, lambda case: case.size, strict=False
     )
     work = BatchVerifier(nlp, both)
     results = map_batches(work, batches, n_process=n_process, executor=executor)
-    return [each for result in results for each in result.results(nlp.vocab)]
+    return [each for result in results for each in result.results(nlp.vocab, decide)]

@@ -88,7 +88,7 @@ def _verify_text(options: Namespace) -> str | None:
         texts = [_read_text(path, options.encoding) for path in texts]
     else:
         output.warn_of_file_names(texts, "To read the file, add --files.")
-    text, *sources = check_case(texts[0], texts[1:])
+    text, sources, _ = check_case(texts[0], texts[1:])
     with output.page_writer(options.html) as write_page:
         nlp = shared.load_pipeline(options)
         [result] = verify_pairs(nlp, [(text, sources)], both=options.both)

@@ -13,6 +13,8 @@ import numpy as np
 
 from spacy_sts.support.arrays import LEARNED, Floats
 
+SAME, SUPPORT, FAITHFUL = "same", "support", "faithful"
+
 Evidence = Mapping[str, Floats]
 """By name, a number for each case, or NaN where it is not known."""
 

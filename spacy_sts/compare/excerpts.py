@@ -1,59 +1,18 @@
-"""Sentences, and the strings that the judge is given for them."""
+"""The strings that the judge is given for some sentences."""
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
+from spacy_sts.compare.sentences import Sentence, Token, spell
 from spacy_sts.judge.network import StringPair
-from spacy_sts.text.analysis import Analyser, Analysis
-from spacy_sts.text.annotation import Range
-from spacy_sts.text.passage import Passage
-from spacy_sts.text.sentences import has_inner_stop
 from spacy_sts.values.comparing import equal_values
 
 # Of a longer shared beginning or end, this many tokens are read. More would drown the difference.
 _CONTEXT = 24
 # A shorter word may be another in capitals, as "WHO" is.
 _SHORTEST_RECASED = 4
-
-
-class Token(NamedTuple):
-    place: Range
-    """In the whole text. The tokens of a respelt value all have the place of the whole value."""
-    text: str
-    space: int
-
-
-class Sentence(NamedTuple):
-    passage: Passage
-    tokens: list[Token]
-    """With the marks and emoji around it, which no passage holds."""
-
-
-def _tokens(text: Analysis, start: int, end: int | None) -> list[Token]:
-    own = zip(text.annotation.texts[start:end], text.annotation.spaces[start:end], strict=True)
-    return [Token((i, i + 1), *token) for i, token in enumerate(own, start)]
-
-
-def _is_reply(passage: Passage) -> bool:
-    """One word, such as "Yes.", means little without the sentence before it."""
-    return len(passage.words) == 1 and passage.words.forms[0].isalpha()
-
-
-def sentences_of(analyser: Analyser, text: Analysis) -> list[Sentence]:
-    """Every token is in one. A parser's break counts only in a text that has a stop inside."""
-    if text.whole and not has_inner_stop(text.annotation):
-        return [Sentence(text.whole, _tokens(text, 0, None))]
-    found = analyser.sentences(text)
-    later = [own for before, own in pairwise(found) if _is_reply(before) or not _is_reply(own)]
-    starts = [passage.start for passage in later]
-    extents = zip([found[0], *later], [0, *starts], [*starts, None], strict=True)
-    return [Sentence(passage, _tokens(text, start, end)) for passage, start, end in extents]
-
-
-def spell(tokens: Sequence[Token]) -> str:
-    return " ".join("".join([token.text + " " * token.space for token in tokens]).split())
 
 
 def _shared_run(a: Sequence[Token], b: Sequence[Token]) -> int:
@@ -64,7 +23,7 @@ def _shared_run(a: Sequence[Token], b: Sequence[Token]) -> int:
 def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Token]:
     """The second's tokens, with each value as the first writes it: no network converts well."""
     in_place = {token.place[0]: [token] for sentence in second for token in sentence.tokens}
-    for (ours, _), (theirs, _) in product(first, second):
+    for ours, theirs in product(*([each.passage for each in own] for own in (first, second))):
         texts, spaces = ours.annotation.texts, ours.annotation.spaces
         for (start, end), (i, j) in equal_values(ours.structure, theirs.structure):
             place = theirs.start + i, theirs.start + j

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.lexicon.similarity import word_similarities
 from spacy_sts.support.arrays import Floats, Ints, Mask, halves, ratio, row_maxima, unit
 from spacy_sts.text.passage import DSSM, ENCODER, Passage
@@ -19,6 +20,7 @@ from spacy_sts.text.words import WORD_RECORD, Kind
 from spacy_sts.values.comparing import agreeing_words
 
 PassagePair = tuple[Passage, Passage]
+Ruled = dict[PassagePair, list[TokenConflict]]
 _Result = TypeVar("_Result")
 
 _MOST_CELLS = 40_000
@@ -141,8 +143,10 @@ def both_ways(matrices: NDArray[Any]) -> NDArray[Any]:
 class Grid:
     """Word similarities, each computed on first use."""
 
-    def __init__(self, pairs: Sequence[PassagePair]) -> None:
+    def __init__(self, pairs: Sequence[PassagePair], ruled: Sequence[Ruled] = ()) -> None:
         self.pairs = pairs
+        self.ruled = ruled or [{} for _ in pairs]
+        """For each pair, where its Comparison keeps what the rules found."""
         self.sides = Sides(pairs)
         self.a, self.b = slice(len(pairs)), slice(len(pairs), None)
         """The rows of the first passages, and of the second."""
@@ -219,14 +223,16 @@ class Grid:
         return cast(_Result, self._computed[compute])
 
 
-def grids(pairs: Sequence[PassagePair]) -> Iterator[tuple[list[int], Grid]]:
+def grids(
+    pairs: Sequence[PassagePair], ruled: Sequence[Ruled] = ()
+) -> Iterator[tuple[list[int], Grid]]:
     """Batches of pairs of about one size, each with the positions of its pairs."""
     sizes = [max(len(a.words), len(b.words)) for a, b in pairs]
-    batch: list[int] = []
+    batches: list[list[int]] = []
     for position in sorted(range(len(pairs)), key=sizes.__getitem__):
-        if len(batch) >= _MOST_PAIRS or len(batch) * sizes[position] ** 2 > _MOST_CELLS:
-            yield batch, Grid([pairs[member] for member in batch])
-            batch = []
-        batch.append(position)
-    if batch:
-        yield batch, Grid([pairs[member] for member in batch])
+        count = len(batches[-1]) if batches else _MOST_PAIRS
+        if count >= _MOST_PAIRS or count * sizes[position] ** 2 > _MOST_CELLS:
+            batches.append([])
+        batches[-1].append(position)
+    for batch in batches:
+        yield batch, Grid([pairs[i] for i in batch], [ruled[i] for i in batch if ruled])

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from spacy_sts.compare.conflict import MEANING, TokenConflict
-from spacy_sts.compare.excerpts import Excerpts, Token, spell
+from spacy_sts.compare.excerpts import Excerpts
+from spacy_sts.compare.sentences import Token, spell
 from spacy_sts.judge.network import LIKELY, Judge
 from spacy_sts.text.annotation import Range
 

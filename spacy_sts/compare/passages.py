@@ -22,11 +22,11 @@ class PassageMatch(NamedTuple):
     """The share of both texts' words that the match stands for; the weights sum to 1."""
 
 
-def _directions(passages: Sequence[Passage]) -> Floats:
+def directions(passages: Sequence[Passage]) -> Floats:
     return np.array([direction(sentence_vector(p), [p]) for p in passages], dtype=np.float32)
 
 
-def _best_partners(ours: Floats, theirs: Floats, bonus: Floats | float = 0.0) -> Iterator[int]:
+def _best_partners(ours: Floats, theirs: Floats) -> Iterator[int]:
     """For each of our sentences, the closest of theirs; among equals, the nearest in position."""
     our_lengths, their_lengths = (np.sqrt(np.vecdot(v, v), dtype=float) for v in (ours, theirs))
     our_places, their_places = (np.linspace(0, 1, len(v)) for v in (ours, theirs))
@@ -34,12 +34,7 @@ def _best_partners(ours: Floats, theirs: Floats, bonus: Floats | float = 0.0) ->
         block = slice(start, start + _BLOCK)
         cosines = ratio(ours[block] @ theirs.T, our_lengths[block, None] * their_lengths)
         distances = abs(our_places[block, None] - their_places)
-        yield from (cosines + bonus - _DISTANCE_COST * distances).argmax(1).tolist()
-
-
-def closest(ours: Sequence[Passage], theirs: Sequence[Passage], bonus: Floats) -> list[int]:
-    """``bonus`` is added to the cosine with each of theirs."""
-    return list(_best_partners(_directions(ours), _directions(theirs), bonus))
+        yield from (cosines - _DISTANCE_COST * distances).argmax(1).tolist()
 
 
 def match_passages(analyser: Analyser, a: Analysis, b: Analysis) -> list[PassageMatch]:
@@ -47,7 +42,7 @@ def match_passages(analyser: Analyser, a: Analysis, b: Analysis) -> list[Passage
     if a.whole is not None and b.whole is not None:
         return [PassageMatch(a.whole, b.whole, 1.0)]
     first, second = analyser.sentences(a), analyser.sentences(b)
-    vectors_a, vectors_b = _directions(first), _directions(second)
+    vectors_a, vectors_b = directions(first), directions(second)
     words: dict[tuple[int, int], int] = defaultdict(int)
     for i, j in enumerate(_best_partners(vectors_a, vectors_b)):
         words[i, j] += len(first[i].words)

@@ -67,6 +67,10 @@ class Sent2Vec:
         rows = [self._rows[name] for name in names if name in self._rows]
         return np.asarray(self._scales.take(rows) @ self._table.take(rows, 0).astype(np.float32))
 
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        table = np.array([self._word(word[:LONGEST_WORD]) for word in words], dtype=np.float32)
+        return table.reshape(-1, self._table.shape[1])
+
     def embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
         """The DSSM's and the CDSSM's embedding of each text, given as its lower-case words."""
         found = []
@@ -82,8 +86,7 @@ class Sent2Vec:
         words = [word[:LONGEST_WORD] for text in texts for word in text]
         distinct = {word: row for row, word in enumerate(dict.fromkeys(words))}
         rows = np.array([distinct[word] for word in words], dtype=np.intp)
-        table = np.array(list(map(self._word, distinct)), dtype=np.float32)
-        table = table.reshape(-1, self._table.shape[1])
+        table = self.word_vectors(list(distinct))
         vectors = table[rows]
         pooled = unit(np.array([vectors[extent].sum(0) for extent in extents]))
         hidden = np.maximum(product(pooled, layers["dssm_hidden"]), 0)

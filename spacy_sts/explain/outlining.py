@@ -13,8 +13,8 @@ from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.shipped import BASE_ENCODER, shipped_aligner
 from spacy_sts.explain.word_links import WordAligner
 from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.model.model import Model, extractor_of
-from spacy_sts.model.verdicts import TokenVerdict, judge_analyses
+from spacy_sts.model.model import Model, compare, extractor_of
+from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.text.analysis import AnalysisPair, are_equal, canonical
 from spacy_sts.text.passage import DSSM, Passage
 from spacy_sts.text.spacing import ReadTokens
@@ -38,7 +38,7 @@ def outline_texts(
     analyses: Sequence[AnalysisPair],
     checks: Sequence[ConflictCheck],
 ) -> list[Outline]:
-    """An outline for each pair, around the conflicts that ``find_conflicts`` gave for it."""
+    """An outline for each pair, around the conflicts of its verdict."""
     # Ties are broken by position, so only a fixed order makes the result mirror exactly.
     swapped = [canonical(pair) != pair for pair in analyses]
     checks = [c.mirrored() if swap else c for c, swap in zip(checks, swapped, strict=True)]
@@ -65,13 +65,13 @@ def _analysed(model: Model, texts: Sequence[TextPair]) -> list[AnalysisPair]:
 
 
 def judge_texts(model: Model, texts: Sequence[TextPair]) -> list[TokenVerdict]:
-    return judge_analyses(model, _analysed(model, texts))
+    return verdicts_of(model, compare(model, _analysed(model, texts)))
 
 
 def judge_and_outline(
     model: Model, texts: Sequence[TextPair]
 ) -> list[tuple[TokenVerdict, Outline]]:
     pairs = _analysed(model, texts)
-    verdicts = judge_analyses(model, pairs)
+    verdicts = verdicts_of(model, compare(model, pairs))
     outlines = outline_texts(extractor_of(model), texts, pairs, [each.check for each in verdicts])
     return list(zip(verdicts, outlines, strict=True))

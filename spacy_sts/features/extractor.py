@@ -10,7 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.compare.grid import Grid, PassagePair, grids
+from spacy_sts.compare.assessment import Referee
+from spacy_sts.compare.comparison import Comparison
+from spacy_sts.compare.decision import FAITHFUL, SAME, SUPPORT, Curve, Decision, decision_file
+from spacy_sts.compare.grid import Grid, PassagePair, Ruled, grids
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.encoders.finding import find_encoder
 from spacy_sts.encoders.products import one_blas_thread
@@ -30,7 +33,7 @@ from spacy_sts.features.sets import (
     families_of,
     feature_names,
 )
-from spacy_sts.judge.network import JUDGE_FILES, Judge, shipped_judge
+from spacy_sts.judge.network import JUDGE_FILES, Judge
 from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
 from spacy_sts.support.runtime import OnnxModel, is_cpu
 from spacy_sts.support.storage import checksum
@@ -39,9 +42,12 @@ from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.preprocessing import Preprocessing
 
 _SENT2VEC_FILE = "sent2vec.npz"
+JUDGES_DECISIONS = tuple(map(decision_file, (SAME, SUPPORT, FAITHFUL)))
+"""They hold for one judge, so they are saved with it. A model of release 1.1 has none."""
+_AS_THE_JUDGE_SAYS = Decision({"judge_same": Curve((-10, 10), (-10, 10))}, 0)
 _LEARNED_FILES = {
     SENT2VEC: (_SENT2VEC_FILE,),
-    JUDGE: JUDGE_FILES,
+    JUDGE: (*JUDGE_FILES, *JUDGES_DECISIONS),
     **{name: (f"{name}.onnx",) for name in MATCHER_NAMES},
 }
 
@@ -68,7 +74,9 @@ class FeatureExtractor:
         self.english = ENGLISH in needs
         self.judged = JUDGE in needs
         own = [*_learned_files(needs), *(self.encoder.own_files() if self.encoder else [])]
-        self.files = {name: files[name] for name in own}
+        self.files = {
+            name: files[name] for name in own if name in files or name not in JUDGES_DECISIONS
+        }
         families = families_of(self.names)
         self._steps = [self._step(each) for each in families if not isinstance(each, Judged)]
         computed = [name for family in families for name in family.names]
@@ -139,25 +147,39 @@ class FeatureExtractor:
         )
 
     @cached_property
-    def judge(self) -> Judge | None:
-        """An English model that holds no judge gets its verdicts from this release's."""
-        return Judge(self.files) if self.judged else shipped_judge() if self.english else None
+    def referee(self) -> Referee | None:
+        """The judge that its features read, if they read one."""
+        if not self.judged:
+            return None
+        own = self.files.get(decision_file(SAME))
+        return Referee(Judge(self.files), Decision.from_bytes(own) if own else _AS_THE_JUDGE_SAYS)
 
-    def compute(self, pairs: Iterable[AnalysisPair], *, with_judge: bool = True) -> Floats:
-        """A row a pair, in the order given. Without the judge, its features are left at 0."""
-        if self.judged and with_judge and self.judge:
-            pairs, again = tee(pairs)
-            with judge_features(self.analyser, self.judge, pairs) as judged:
-                return np.hstack([self._pooled_rows(list(again)), judged()])[:, self._columns]
-        rows = self._pooled_rows(list(pairs))
+    def compare(self, pairs: Iterable[AnalysisPair]) -> list[Comparison]:
+        return [Comparison(self.analyser, pair) for pair in pairs]
+
+    def compute(
+        self, comparisons: Iterable[Comparison], *, with_judge: bool = True, as_given: bool = False
+    ) -> Floats:
+        """A row each. Without the judge, its features are left at 0.
+
+        Some features are not symmetric, and a score reads the texts in the Comparison's order.
+        """
+        if with_judge and self.referee:
+            comparisons, again = tee(comparisons)
+            with judge_features(self.referee, comparisons) as judged:
+                rows = self._pooled_rows(list(again), as_given)
+                return np.hstack([rows, judged()])[:, self._columns]
+        rows = self._pooled_rows(list(comparisons), as_given)
         return np.hstack([rows, np.zeros((len(rows), len(JUDGE_NAMES)))])[:, self._columns]
 
-    def _pooled_rows(self, pairs: Sequence[AnalysisPair]) -> Floats:
+    def _pooled_rows(self, comparisons: Sequence[Comparison], as_given: bool) -> Floats:
         """A long text's row is pooled over its sentences."""
         if not self._steps:
-            return np.zeros((len(pairs), 0))
+            return np.zeros((len(comparisons), 0))
+        pairs = [each.given if as_given else each.texts for each in comparisons]
         matches = [match_passages(self.analyser, a, b) for a, b in pairs]
-        rows = self._passage_rows([match[:2] for found in matches for match in found])
+        ruled = [each.ruled for each, own in zip(comparisons, matches, strict=True) for _ in own]
+        rows = self._passage_rows([match[:2] for found in matches for match in found], ruled)
         if len(rows) == len(pairs):
             return rows
         starts = np.cumsum([0, *map(len, matches[:-1])])
@@ -166,10 +188,10 @@ class FeatureExtractor:
         # One contradiction matters however long the texts are, so conflicts are not averaged.
         return np.where(self._is_conflict, np.maximum.reduceat(rows, starts), means)
 
-    def _passage_rows(self, pairs: Sequence[PassagePair]) -> Floats:
+    def _passage_rows(self, pairs: Sequence[PassagePair], ruled: Sequence[Ruled]) -> Floats:
         rows = np.empty((len(pairs), len(self._is_conflict)))
         with one_blas_thread():
-            for positions, grid in grids(pairs):
+            for positions, grid in grids(pairs, ruled):
                 columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
                 rows[positions] = np.concatenate(columns, axis=1)
         # Padding changes the order of sums, and with it the last digits.

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import tee
 
 import numpy as np
+from more_itertools import flatten
 
-from spacy_sts.compare.differences import Difference, question
-from spacy_sts.compare.excerpts import Excerpts, Sentence
-from spacy_sts.compare.find import inquire
-from spacy_sts.judge.network import EQUAL, UNRELATED, Judge, Question, Reading
+from spacy_sts.compare.assessment import Referee, assess
+from spacy_sts.compare.comparison import Comparison, Part, reading
+from spacy_sts.compare.sentences import Sentence
+from spacy_sts.judge.network import EQUAL, UNRELATED, Question, Reading
 from spacy_sts.support.arrays import Floats, unit
-from spacy_sts.text.analysis import Analyser, AnalysisPair, canonical
 from spacy_sts.text.passage import DSSM, ENCODER, MAX_WORDS
 from spacy_sts.text.words import Kind
 
@@ -30,39 +30,40 @@ def _words(sentences: Sequence[Sentence]) -> int:
     return sum(len(each.passage.words) for each in sentences)
 
 
-def _paragraph_share(difference: Difference) -> float:
-    longer = max(sum(len(part.words) for part in text.passages) for text in difference.texts)
+def _paragraph_share(comparison: Comparison) -> float:
+    longer = max(sum(len(part.words) for part in text.passages) for text in comparison.texts)
     return min(max((longer - _LONGEST_SENTENCE) / (MAX_WORDS - _LONGEST_SENTENCE), 0), 1)
 
 
-def _question_of_whole(difference: Difference) -> Question:
-    if not difference.pairs:
+def _question_of_whole(comparison: Comparison) -> Question:
+    if not comparison.pairing.pairs:
         return EQUAL
-    if difference.is_simple:
-        return difference.questions[0]
-    if _paragraph_share(difference) == 1:
+    if comparison.is_simple:
+        return comparison.parts[0].question
+    if _paragraph_share(comparison) == 1:
         return UNRELATED  # It has no weight.
-    return question(Excerpts.of(difference.a, difference.b))
+    return Part(*comparison.sentences).question
 
 
-def _mean_sentence_score(difference: Difference, readings: Sequence[Reading]) -> float:
+def _mean_sentence_score(comparison: Comparison, readings: Sequence[Reading]) -> float:
     """By words. A shared sentence scores 5."""
     lost = sum(
         (5 - reading.score) * _words([pair.a] * pair.for_a + [pair.b] * pair.for_b)
-        for pair, reading in zip(difference.pairs, readings, strict=True)
+        for pair, reading in zip(comparison.pairing.pairs, readings, strict=False)
     )
-    return 5 - lost / max(_words(difference.a + difference.b), 1)
+    return 5 - lost / max(_words([*flatten(comparison.sentences)]), 1)
 
 
-def _cosine(difference: Difference) -> float:
+def _cosine(comparison: Comparison) -> float:
     """Of the sums of the sentences' vectors, which say what each whole is about."""
 
     def whole(sentences: Sequence[Sentence], name: str) -> Floats:
         vectors = np.array([each.passage.embeddings[name].sentence for each in sentences], float)
         return unit(np.array([len(each.passage.words) for each in sentences]) @ vectors)
 
-    names = [name for name in (DSSM, ENCODER) if name in difference.a[0].passage.embeddings]
-    return float(np.mean([whole(difference.a, name) @ whole(difference.b, name) for name in names]))
+    a, b = comparison.sentences
+    names = [name for name in (DSSM, ENCODER) if name in a[0].passage.embeddings]
+    return float(np.mean([whole(a, name) @ whole(b, name) for name in names]))
 
 
 def _rare_words(sentences: Sequence[Sentence]) -> dict[str, float]:
@@ -71,52 +72,40 @@ def _rare_words(sentences: Sequence[Sentence]) -> dict[str, float]:
     return {word.lemma: word.importance * counts[word.lemma] ** 0.5 for word in words}
 
 
-def _overlap(difference: Difference) -> float:
+def _overlap(comparison: Comparison) -> float:
     """The cosine of the content words' lemmas, weighted by rarity."""
-    a, b = _rare_words(difference.a), _rare_words(difference.b)
+    a, b = map(_rare_words, comparison.sentences)
     lengths = np.linalg.norm(list(a.values())) * np.linalg.norm(list(b.values()))
     return float(sum(a[lemma] * b.get(lemma, 0) for lemma in a) / (lengths or 1))
 
 
-def _row(difference: Difference, read: Sequence[Reading], weighed: Reading | None) -> list[float]:
-    assert weighed is not None
-    share, (whole, *parts) = _paragraph_share(difference), read
-    by_sentence = _mean_sentence_score(difference, parts[: len(difference.pairs)])
+def _row(
+    comparison: Comparison, parts: Sequence[Reading], whole: Reading, weighed: Reading
+) -> list[float]:
+    share = _paragraph_share(comparison)
     return [
-        (1 - share) * whole.score + share * by_sentence,
+        (1 - share) * whole.score + share * _mean_sentence_score(comparison, parts),
         weighed.same,
         weighed.agreement,
         *sorted([weighed.forth, weighed.back]),
         weighed.contradiction,
         share,
-        _cosine(difference),
-        _overlap(difference),
+        _cosine(comparison),
+        _overlap(comparison),
     ]
 
 
 @contextmanager
 def judge_features(
-    analyser: Analyser, judge: Judge, pairs: Iterable[AnalysisPair]
+    referee: Referee, comparisons: Iterable[Comparison]
 ) -> Iterator[Callable[[], Floats]]:
     """Sets the judge reading, and yields the function that waits for the rows."""
-    differences: list[Difference] = []
-    questions: list[list[Question]] = []
-
-    def ask() -> Iterator[Question]:
-        for pair in pairs:
-            differences.append(difference := Difference(analyser, *canonical(pair)))
-            questions.append([_question_of_whole(difference), *difference.all_questions])
-            yield from questions[-1]
+    comparisons, again = tee(comparisons)
 
     def rows() -> Floats:
-        answers = iter(finish())
-        inquiries = inquire(judge, differences, pinpoint=False)
-        return np.array(
-            [
-                _row(difference, list(islice(answers, len(own))), inquiry.reading)
-                for difference, own, inquiry in zip(differences, questions, inquiries, strict=True)
-            ]
-        ).round(9)
+        listed, read = list(again), finish()
+        found = zip(listed, read, assess(referee, listed), strict=True)
+        return np.array([_row(each, *own, judged.overall) for each, own, judged in found]).round(9)
 
-    with judge.reading(ask()) as finish:
+    with reading(referee.judge, comparisons, _question_of_whole) as finish:
         yield rows

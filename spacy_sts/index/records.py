@@ -95,4 +95,8 @@ def restore(analyser: Analyser, records: Sequence[bytes | memoryview]) -> list[A
     stored = [Annotation(*parts[0]) for parts in unpacked]
     # Earlier releases kept invisible characters and broken words, whose vectors no longer fit.
     annotations = list(map(tidied, stored))
-    return analyser.analyse_annotations(annotations, encoded if annotations == stored else None)
+    analyses = analyser.analyse_annotations(annotations, encoded if annotations == stored else None)
+    for analysis, (_, _, *written) in zip(analyses, unpacked, strict=True):
+        tokens = zip(*written[0], strict=True) if written else ()
+        analysis.spaced = "".join(text + " " * space for text, space in tokens)
+    return analyses

@@ -21,8 +21,8 @@ from spacy_sts.index.records import doc_of, identity_key
 from spacy_sts.index.relevance import Relevance, spelling
 from spacy_sts.index.results import Match
 from spacy_sts.index.store import Store
-from spacy_sts.model.model import estimate_scores, extractor_of, score_analyses
-from spacy_sts.model.verdicts import TokenVerdict, judge_analyses
+from spacy_sts.model.model import compare, estimates_of, extractor_of, score_analyses
+from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.support.arrays import Floats, Ints
 from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.checks import Text
@@ -163,7 +163,11 @@ class Search:
     ) -> list[tuple[float, float]]:
         """Each pair's word match and, where it could change the finalists, its estimated score."""
         needed = self.rank == BY_SCORE or self.min_score
-        estimates = estimate_scores(self.store.model, pairs) if needed else np.zeros(len(pairs))
+        estimates = (
+            estimates_of(self.store.model, compare(self.store.model, pairs))
+            if needed
+            else np.zeros(len(pairs))
+        )
         return list(zip(relevance.word_match(pairs), estimates.tolist(), strict=True))
 
     def _finalists(self, unscored: Floats, estimates: Floats) -> list[int]:
@@ -193,10 +197,9 @@ class Search:
             for query, found in zip(queries, chosen, strict=True)
             for hit, _ in found
         }
-        known = iter(scores.values())
 
         def judge(pairs: list[tuple[Analysis, Analysis]]) -> list[TokenVerdict]:
-            return judge_analyses(self.store.model, pairs, [next(known) for _ in pairs])
+            return verdicts_of(self.store.model, compare(self.store.model, pairs))
 
         verdicts = dict(zip(scores, self.store.compare(judge, scores), strict=True))
         light = [

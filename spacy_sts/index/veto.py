@@ -5,17 +5,16 @@ The judge is slow, so it reads only the pairs that the features and the rules le
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
 from spacy_sts.compare.conflict import KINDS
-from spacy_sts.compare.find import find_conflicts
+from spacy_sts.compare.decision import SAME
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
 from spacy_sts.index.neighbours import cosines
 from spacy_sts.index.store import Store
-from spacy_sts.model.model import estimate_scores, extractor_of, score_analyses
-from spacy_sts.model.verdicts import SAME, TokenVerdict, judge_analyses
+from spacy_sts.model.model import compare, estimates_of, scores_of
+from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.text.analysis import AnalysisPair
 
 Rows = tuple[int, int]
@@ -62,7 +61,10 @@ class DuplicateTest:
     def __call__(self, candidates: Mapping[int, Sequence[int]]) -> dict[int, Outcome]:
         pairs = [(row, other) for row, others in candidates.items() for other in others]
         new = [pair for pair in pairs if pair not in self._estimates]
-        estimates = self._store.compare(partial(estimate_scores, self._store.model), new)
+        model = self._store.model
+        estimates = self._store.compare(
+            lambda pairs: estimates_of(model, compare(model, pairs)), new
+        )
         self._estimates.update(zip(new, map(float, estimates), strict=True))
         hopeful = {row: self._hopeful(row, others) for row, others in candidates.items()}
         matches: dict[int, int] = {}
@@ -100,16 +102,17 @@ class DuplicateTest:
     def _pass_the_rules(self, pairs: list[AnalysisPair]) -> list[bool]:
         """Whether each pair is free of the vetoes that the judge cannot overrule."""
         return [
-            not any(each.sure and each.kind in self._veto for each in check.conflicts)
-            for check, _ in find_conflicts(extractor_of(self._store.model).analyser, None, pairs)
+            not any(each.kind in self._veto for each in comparison.sure_conflicts)
+            for comparison in compare(self._store.model, pairs)
         ]
 
     def _read(self, pairs: list[AnalysisPair]) -> list[tuple[float, TokenVerdict | None]]:
-        scores = score_analyses(self._store.model, pairs).tolist()
+        comparisons = compare(self._store.model, pairs)
+        scores = scores_of(self._store.model, comparisons).tolist()
         wary = self._veto or self._strict
         reaching = [i for i, score in enumerate(scores) if wary and score >= self.min_score]
-        chosen = [pairs[i] for i in reaching], [scores[i] for i in reaching]
-        verdicts = dict(zip(reaching, judge_analyses(self._store.model, *chosen), strict=True))
+        chosen = [comparisons[i] for i in reaching]
+        verdicts = dict(zip(reaching, verdicts_of(self._store.model, chosen), strict=True))
         return [(score, verdicts.get(i)) for i, score in enumerate(scores)]
 
     def objection(self, verdict: TokenVerdict) -> str | None:
@@ -132,7 +135,8 @@ class DuplicateTest:
 
     def verdicts(self, pairs: Sequence[Rows]) -> list[TokenVerdict]:
         new = [pair for pair in pairs if pair not in self._verdicts]
-        found = self._store.compare(partial(judge_analyses, self._store.model), new)
+        model = self._store.model
+        found = self._store.compare(lambda pairs: verdicts_of(model, compare(model, pairs)), new)
         self._verdicts.update(zip(new, found, strict=True))
         return [self._verdicts[pair] for pair in pairs]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,22 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from spacy_sts.judge.passes import passes
-from spacy_sts.judge.pieces import SCORE_RANGE, WINDOW, Inputs, Pieces, Vocabulary, join
+from spacy_sts.judge.pieces import (
+    BACK,
+    FORTH,
+    IDLE,
+    SAME,
+    SCORE,
+    SCORE_RANGE,
+    SUPPORT,
+    WINDOW,
+    Inputs,
+    Pieces,
+    Sightings,
+    Splitter,
+    Vocabulary,
+    join,
+)
 from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
 from spacy_sts.support.locks import new_lock
 from spacy_sts.support.runtime import OnnxModel
@@ -56,9 +72,21 @@ class Reading(NamedTuple):
         score, same, forth, back, contradicts, contradicted = self
         return Reading(score, same, back, forth, contradicted, contradicts)
 
-    def doubted(self, left: float) -> "Reading":
-        """With that share of each chance that the texts agree."""
-        return self._replace(same=self.same * left, forth=self.forth * left, back=self.back * left)
+    def denied(self) -> "Reading":
+        """With no chance that the texts agree."""
+        return self._replace(same=0, forth=0, back=0)
+
+
+class ClaimReading(NamedTuple):
+    """What the judge makes of a claim beside its evidence. All are chances."""
+
+    support: float
+    follows: float
+    contradicted: float
+    idle: float
+    """That it claims nothing."""
+    doubts: list[float]
+    """For each of its words, that the source does not bear it out."""
 
 
 EQUAL = Reading(5, 1, 1, 1, 0, 0)
@@ -76,19 +104,18 @@ def join_readings(readings: Sequence[Reading]) -> Reading:
 
 
 def _sigmoid(logit: float) -> float:
-    return float(1 / (1 + np.exp(-logit)))
+    return float(1 / (1 + np.exp(-float(logit))))
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return log(chance / (1 - chance))
 
 
 def _classes(logits: Floats) -> Floats:
     """The chances of contradiction, entailment and neutral, forth and back."""
-    powers = np.exp(logits[2:].reshape(2, 3).astype(float))
+    powers = np.exp([logits[FORTH], logits[BACK]], dtype=float)
     return np.asarray(powers / powers.sum(1, keepdims=True))
-
-
-def evidence_of_same(logits: Floats) -> Floats:
-    """What the calibration weighs: the two heads, the weaker entailment, and a constant."""
-    weaker = _classes(logits)[:, 1].min().clip(1e-4, 1 - 1e-4)
-    return np.array([logits[1], logits[0], np.log(weaker / (1 - weaker)), 1])
 
 
 def _windows(a: Pieces, b: Pieces) -> Iterator[Inputs]:
@@ -122,9 +149,9 @@ class Judge:
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self._arrays)
 
-    def pieces(self, text: str) -> int:
-        """How much of the ``WINDOW`` the text takes."""
-        return len(self._vocabulary.split(text).ids)
+    @property
+    def split(self) -> Splitter:
+        return self._vocabulary.split
 
     def windows(self, pair: StringPair) -> Iterator[Inputs]:
         return _windows(*map(self._vocabulary.split, pair))
@@ -136,10 +163,29 @@ class Judge:
 
     def _reading(self, logits: Floats) -> Reading:
         low, high = SCORE_RANGE
-        score = min(max(low + (high - low) * _sigmoid(logits[0]), 0), 5)
+        score = min(max(low + (high - low) * _sigmoid(logits[SCORE]), 0), 5)
         contradicts, entails, _ = _classes(logits).T.tolist()
-        same = _sigmoid(float(evidence_of_same(logits) @ self._arrays["calibration"]))
+        # A judge that was saved without a decision holds the weights of one of its own.
+        signs = [logits[SAME], logits[SCORE], log_odds(min(entails)), 1]
+        same = _sigmoid(np.dot(signs, self._arrays.get("calibration", (1, 0, 0, 0))))
         return Reading(score, same, *entails, *contradicts)
+
+    def _claim_reading(self, claim: str, logits: Floats) -> ClaimReading:
+        contradicted, follows, _ = _classes(logits)[0].tolist()
+        words, doubts = self.split.words(claim), np.full(len(claim.split()), -np.inf)
+        if len(logits) == IDLE:  # INTERIM
+            return ClaimReading(follows, follows, contradicted, 0, [0.0] * len(doubts))  # INTERIM
+        np.maximum.at(doubts, words, logits[-1 - len(words) : -1])
+        support, idle = _sigmoid(logits[SUPPORT]), _sigmoid(logits[IDLE])
+        return ClaimReading(support, follows, contradicted, idle, list(map(_sigmoid, doubts)))
+
+    def read_claims(self, pairs: Sequence[StringPair], source: Sightings) -> list[ClaimReading]:
+        """Each is evidence from the source, and a claim. Together they must fit the window."""
+        source = None if "calibration" in self._arrays else source  # type: ignore  # INTERIM
+        windows = ((p, join(self.split(p[0]), self.split(p[1]), source)) for p in set(pairs))
+        with passes(self.logits, windows) as outputs:
+            logits = outputs()
+        return [self._claim_reading(pair[1], logits[pair]) for pair in pairs]
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
         with self.reading(questions) as finish:

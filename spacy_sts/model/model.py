@@ -3,20 +3,24 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from itertools import tee
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from spacy_sts.compare.decision import Decision, decision_file, shipped_decision
+from spacy_sts.compare.assessment import Referee
+from spacy_sts.compare.comparison import Comparison, once
+from spacy_sts.compare.decision import SAME, Decision, decision_file, shipped_decision
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.judge.network import Judge, shipped_judge
 from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
 from spacy_sts.support.arrays import DATA, LEARNED, Floats
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum, has_folder
-from spacy_sts.text.analysis import AnalysisPair, are_equal, canonical
+from spacy_sts.text.analysis import AnalysisPair, are_equal
 
 MODEL_FORMAT = FolderFormat("model", version=1)
 SHIPPED_MODELS = ("core", "lite", "base", "multilingual")
@@ -59,6 +63,18 @@ class Model:
         self.features = self._extractor.names
         self.validation = _read_validation(meta["validation"])
 
+    @cached_property
+    def _own_judge(self) -> Judge:
+        referee = self._extractor.referee
+        return referee.judge if referee else Judge(self._content)
+
+    @cached_property
+    def _referee(self) -> Referee | None:
+        if self._extractor.referee and decision_file(SAME) in self._content:
+            return self._extractor.referee
+        english = self._extractor.english
+        return Referee(judge_of(self, SAME), decision_of(self, SAME)) if english else None
+
     @classmethod
     def from_disk(cls, folder: PathLike, *, device: str | None = None) -> "Model":
         return cls(MODEL_FORMAT.read(folder), str(folder), device)
@@ -92,22 +108,43 @@ def decision_of(model: Model, name: str) -> Decision:
     return Decision.from_bytes(own) if own else shipped_decision(name)
 
 
-def score_analyses(model: Model, pairs: Iterable[AnalysisPair]) -> Floats:
-    """The one scoring path: a single pair is a batch of one."""
-    first, pairs, again = tee(pairs, 3)
+def judge_of(model: Model, decision: str) -> Judge:
+    """The one that the decision was fitted with: never the model's with this release's decision."""
+    return model._own_judge if decision_file(decision) in model._content else shipped_judge()
+
+
+def referee_of(model: Model) -> Referee | None:
+    """Who gives the model's verdicts. A model that is not English has none."""
+    return model._referee
+
+
+def compare(model: Model, pairs: Iterable[AnalysisPair]) -> list[Comparison]:
+    return model._extractor.compare(pairs)
+
+
+def _predict(model: Model, comparisons: Iterable[Comparison], quick: Ensemble | None) -> Floats:
+    first, comparisons, again = tee(comparisons, 3)
     if next(first, None) is None:
         return np.zeros(0)
-    rows = model._extractor.compute(map(canonical, pairs))
-    return final_scores(model._ensemble.predict(rows), np.array(list(map(fixed_score, again))))
+    rows = model._extractor.compute(comparisons, with_judge=quick is None)
+    fixed = np.array([fixed_score(each.texts) for each in again])
+    return final_scores((quick or model._ensemble).predict(rows), fixed)
 
 
-def estimate_scores(model: Model, pairs: Sequence[AnalysisPair]) -> Floats:
+def score_analyses(model: Model, pairs: Iterable[AnalysisPair]) -> Floats:
+    """For scores alone. The judge starts on the first pairs while the later ones are still made."""
+    return _predict(model, (Comparison(model._extractor.analyser, pair) for pair in pairs), None)
+
+
+def scores_of(model: Model, comparisons: Sequence[Comparison]) -> Floats:
+    return np.array(once(comparisons, model, lambda new: _predict(model, new, None)))
+
+
+def estimates_of(model: Model, comparisons: Sequence[Comparison]) -> Floats:
     """Scores without the judge's cost, where the model has a regressor that does without it."""
-    quick = model._ensemble.inner
-    if not (pairs and quick):
-        return score_analyses(model, pairs)
-    rows = model._extractor.compute([canonical(pair) for pair in pairs], with_judge=False)
-    return final_scores(quick.predict(rows), np.array(list(map(fixed_score, pairs))))
+    if (quick := model._ensemble.inner) is None:
+        return scores_of(model, comparisons)
+    return np.array(once(comparisons, quick, lambda new: _predict(model, new, quick)))
 
 
 def assemble(

@@ -1,20 +1,20 @@
-"""From a score, the judge's reading and the conflicts to one decision."""
+"""From a Comparison to its verdict."""
 
 from collections.abc import Sequence
-from math import exp
 from typing import NamedTuple
 
-from spacy_sts.compare.conflict import MEANING, ConflictCheck
-from spacy_sts.compare.find import Inquiry, find_conflicts
-from spacy_sts.judge.network import LIKELY
-from spacy_sts.model.model import Model, extractor_of, score_analyses
-from spacy_sts.text.analysis import AnalysisPair, are_equal
+import numpy as np
 
-SAME, CONTRADICTS, DIFFERENT = "same", "contradicts", "different"
+from spacy_sts.compare.assessment import assess, check_by_rule
+from spacy_sts.compare.comparison import Comparison, apply_rules
+from spacy_sts.compare.conflict import MEANING, ConflictCheck
+from spacy_sts.compare.decision import SAME
+from spacy_sts.judge.network import LIKELY, UNRELATED, Reading
+from spacy_sts.model.model import Model, referee_of, scores_of
+
+CONTRADICTS, DIFFERENT = "contradicts", "different"
 A_SAYS_MORE, B_SAYS_MORE = "a_says_more", "b_says_more"
 
-LEAST_SAME_SCORE = 3.5
-"""Below this, the scale itself says that something important differs."""
 # Without a judge, "same" is as likely as not at this score, and the odds grow this fast with it.
 _EVEN_SCORE, _STEEPNESS = 4.5, 4
 
@@ -26,37 +26,49 @@ class TokenVerdict(NamedTuple):
     check: ConflictCheck
 
 
-def _chance_of_same(score: float, inquiry: Inquiry) -> float:
-    if inquiry.reading is None:
-        return 0.0 if inquiry.check.conflicts else 1 / (1 + exp(_STEEPNESS * (_EVEN_SCORE - score)))
-    most = 1 if score >= LEAST_SAME_SCORE else LIKELY * score / LEAST_SAME_SCORE
-    return min(inquiry.reading.same, most)
+def _is_blank(comparison: Comparison) -> bool:
+    return not all(text.identity for text in comparison.texts)
 
 
-def _label(same: float, inquiry: Inquiry) -> str:
-    (conflicts, _), reading = inquiry
-    if same >= LIKELY:
+def chances_of_same(model: Model, comparisons: Sequence[Comparison]) -> list[float]:
+    """With a judge, these need no score."""
+    if referee := referee_of(model):
+        chances = [each.same for each in assess(referee, comparisons)]
+    else:
+        by_score = 1 / (1 + np.exp(_STEEPNESS * (_EVEN_SCORE - scores_of(model, comparisons))))
+        apply_rules(comparisons)
+        chances = [
+            1.0 if not each.pairing.pairs else 0.0 if any(each.by_rule) else chance
+            for each, chance in zip(comparisons, by_score.tolist(), strict=True)
+        ]
+    return [0.0 if _is_blank(c) else same for c, same in zip(comparisons, chances, strict=True)]
+
+
+def label_of(reading: Reading, kinds: Sequence[str], threshold: float) -> str:
+    """``kinds`` are those of the conflicts."""
+    if reading.same >= threshold:
         return SAME
-    by_rule = any(conflict.kind != MEANING for conflict in conflicts)
-    if by_rule or (reading and reading.contradiction >= LIKELY):
+    if any(kind != MEANING for kind in kinds) or reading.contradiction >= LIKELY:
         return CONTRADICTS
-    if reading is None or reading.one_way < LIKELY:
+    if kinds or reading.one_way < LIKELY:
         return DIFFERENT
     return A_SAYS_MORE if reading.forth > reading.back else B_SAYS_MORE
 
 
-def _verdict(pair: AnalysisPair, score: float, inquiry: Inquiry) -> TokenVerdict:
-    if are_equal(pair):
-        return TokenVerdict(SAME, 1.0, score, inquiry.check)
-    same = _chance_of_same(score, inquiry)
-    return TokenVerdict(_label(same, inquiry), same, score, inquiry.check)
-
-
-def judge_analyses(
-    model: Model, pairs: Sequence[AnalysisPair], scores: Sequence[float] | None = None
-) -> list[TokenVerdict]:
-    """``scores`` spares scoring the pairs again."""
-    extractor = extractor_of(model)
-    scores = score_analyses(model, pairs).tolist() if scores is None else scores
-    inquiries = find_conflicts(extractor.analyser, extractor.judge, pairs)
-    return list(map(_verdict, pairs, scores, inquiries))
+def verdicts_of(model: Model, comparisons: Sequence[Comparison]) -> list[TokenVerdict]:
+    """Each for the texts in the order in which they were given."""
+    scores, referee = scores_of(model, comparisons).tolist(), referee_of(model)
+    chances, verdicts = chances_of_same(model, comparisons), []
+    for comparison, score, same in zip(comparisons, scores, chances, strict=True):
+        if referee:
+            [found] = assess(referee, [comparison])
+            reading, check = found.overall, found.check
+            if comparison.turned:
+                reading, check = reading.mirrored(), check.mirrored()
+        else:
+            reading, [check] = UNRELATED, check_by_rule([comparison])
+        kinds = [conflict.kind for conflict in check.conflicts]
+        threshold = referee.same.threshold if referee else LIKELY
+        label = label_of(reading._replace(same=same), kinds, threshold)
+        verdicts.append(TokenVerdict(label, same, score, check))
+    return verdicts

@@ -30,6 +30,7 @@ from spacy_sts.text.checks import require_english, require_tags
 from spacy_sts.text.phrases import find_phrases
 from spacy_sts.text.processing import SpanWriter
 from spacy_sts.text.spacing import ReadTokens
+from spacy_sts.verify.verifier import Verifier
 
 MODEL_KEY = "sts_model"
 """An empty span group whose ``attrs`` name the model that answers the Doc's extensions."""
@@ -181,6 +182,7 @@ class FeaturesComponent(AnalysingComponent):
 
 class StsComponent(AnalysingComponent):
     _format = MODEL_FORMAT
+    _verifier: tuple[Model, Verifier] | None = None
 
     def __init__(self, nlp: Language, model: str, device: str | None) -> None:
         self._model: str | Model = model
@@ -204,6 +206,16 @@ class StsComponent(AnalysingComponent):
     @property
     def fingerprint(self) -> str:
         return self.sts_model.fingerprint
+
+    @property
+    def verifier(self) -> Verifier:
+        """It remembers the latest sources, so that one is indexed once for many texts."""
+        if self._verifier is None or self._verifier[0] is not self.sts_model:
+            self._verifier = self.sts_model, Verifier(self.nlp, self.sts_model)
+        return self._verifier[1]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_verifier": None}
 
     def _content(self) -> Mapping[str, bytes]:
         return content_of(self.sts_model)

@@ -11,11 +11,10 @@ from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.errors import ModelError, StsError
-from spacy_sts.explain.outlining import judge_and_outline
+from spacy_sts.explain.outlining import judge_and_outline, judge_texts
 from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
 from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
 from spacy_sts.model.model import score_analyses
-from spacy_sts.model.verdicts import judge_analyses
 from spacy_sts.pipeline.components import (
     LIVE_COMPONENTS,
     MODEL_KEY,
@@ -28,7 +27,8 @@ from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.checks import Text
 from spacy_sts.text.processing import to_docs
 from spacy_sts.verify.results import Verification, to_verification
-from spacy_sts.verify.verifier import Verifier, check_case
+from spacy_sts.verify.support import Decider
+from spacy_sts.verify.verifier import check_case
 
 ALIGNMENT_KEY = "sts_alignment"
 
@@ -101,8 +101,9 @@ def sts_vector(text: Doc | Span) -> NDArray[np.float32]:
 
 def sts_features(text: Doc | Span, other: Text) -> dict[str, float]:
     component, _, analyses = _compare(text, other, AnalysingComponent)
-    [row] = component.extractor.compute([analyses]).tolist()
-    return dict(zip(component.extractor.names, row, strict=True))
+    extractor = component.extractor
+    [row] = extractor.compute(extractor.compare([analyses]), as_given=True).tolist()
+    return dict(zip(extractor.names, row, strict=True))
 
 
 def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment:
@@ -116,8 +117,8 @@ def sts_align(text: Doc | Span, other: Text, *, store: bool = True) -> Alignment
 
 
 def sts_verdict(text: Doc | Span, other: Text) -> Verdict:
-    component, other, analyses = _compare(text, other, StsComponent)
-    return to_verdict(text, other, judge_analyses(component.sts_model, [analyses])[0])
+    component, other, _ = _compare(text, other, StsComponent)
+    return to_verdict(text, other, judge_texts(component.sts_model, [(text, other)])[0])
 
 
 def sts_explain(text: Doc | Span, other: Text) -> Explanation:
@@ -126,12 +127,17 @@ def sts_explain(text: Doc | Span, other: Text) -> Explanation:
 
 
 def sts_verify(
-    text: Doc | Span, source: Text | Iterable[Text], *, both: bool = False
+    text: Doc | Span,
+    source: Text | Iterable[Text],
+    *,
+    both: bool = False,
+    question: Text | None = None,
+    min_support: float | None = None,
 ) -> Verification:
     component = component_for(text, StsComponent)
-    verify = Verifier(component.nlp, component.extractor, both=both)
-    texts, found, reverse = verify(check_case(text, source))
-    return to_verification(texts[:1], texts[1:], found, reverse)
+    decide = Decider(component.sts_model, min_support)
+    texts, found, reverse = component.verifier(check_case(text, source, question), both=both)
+    return to_verification(decide, texts[:1], texts[1:], found, reverse)
 
 
 def _store(

@@ -3,7 +3,7 @@
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -47,6 +47,14 @@ class Analysis:
     vector: NDArray[np.float32]
     foreign: bool = False
     """Whether an English model was given a text that is plainly in another language."""
+    spaced: str = ""
+    """The text as written, if it has white space that ``text`` lacks."""
+    cut: dict[Range, Passage] = field(default_factory=dict)
+    """The passages that ``Analyser.passages_at`` has made."""
+
+    @property
+    def written(self) -> str:
+        return self.spaced or self.text
 
     @property
     def passages(self) -> Sequence[Passage]:
@@ -130,6 +138,9 @@ class Analyser:
                 missing[doc, span] = current, self._read(own)
         fresh = self.analyse_annotations([annotation for _, annotation in missing.values()])
         for ((doc, span), (current, _)), analysis in zip(missing.items(), fresh, strict=True):
+            text = doc if span is None else doc[span[0] : span[1]]
+            if len(text) != len(analysis.annotation.texts):
+                analysis.spaced = text.text
             cache = self._cache.setdefault(doc, {})
             if len(cache) > _MOST_CACHED_SPANS:
                 cache.clear()
@@ -140,6 +151,10 @@ class Analyser:
                 warn_of_language(analysis.text)
         return [found[key] for key in keys]
 
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """A row for each lower-case word, which is empty for a model that has none."""
+        return self._sent2vec.word_vectors(words) if self._sent2vec else np.zeros((len(words), 0))
+
     def forget(self, doc: Doc) -> None:
         self._cache.pop(doc, None)
 
@@ -149,6 +164,24 @@ class Analyser:
             drafts = self._sentence_drafts(whole.annotation, whole.words)
             analysis.sentences = tuple(self._passages(drafts)) if len(drafts) > 1 else (whole,)
         return analysis.sentences or ()
+
+    def passages_at(self, analysis: Analysis, extents: Sequence[Range]) -> list[Passage]:
+        """For these runs of tokens. Most are sentences that the analysis has already."""
+        annotation, cut = analysis.annotation, analysis.cut
+        for passage in analysis.sentences or ():
+            start = passage.start
+            end = start + len(passage.annotation.texts)
+            if passage.annotation.texts == annotation.texts[start:end]:
+                cut.setdefault((start, end), passage)
+        new = [extent for extent in extents if extent not in cut]
+        drafts = []
+        for start, end in new:
+            part = annotation.slice(start, end)
+            # The reader's words may be many of ours. The rules read the first, and the judge all.
+            offset, part = next(split_sentences(part, self._words(part), whole=True), (0, part))
+            drafts.append((start + offset, part, self._words(part)))
+        cut.update(zip(new, self._passages(drafts), strict=True))
+        return [cut[extent] for extent in extents]
 
     def _read(self, doc: Doc) -> Annotation:
         if len(doc):

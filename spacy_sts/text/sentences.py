@@ -58,10 +58,15 @@ def _parts(start: int, end: int, counts: Counter[int]) -> Iterator[tuple[int, in
     yield start, end
 
 
-def split_sentences(annotation: Annotation, words: Words) -> Iterator[tuple[int, Annotation]]:
-    """The first token's position and the annotation of each sentence that has a word."""
+def split_sentences(
+    annotation: Annotation, words: Words, *, whole: bool = False
+) -> Iterator[tuple[int, Annotation]]:
+    """The first token's position and the annotation of each sentence that has a word.
+
+    With ``whole``, it is taken for one sentence, and cut only if it is too long.
+    """
     counts = Counter(words.tokens)
-    for sentence in pairwise(_starts(annotation)):
+    for sentence in pairwise([0, len(annotation.texts)] if whole else _starts(annotation)):
         for start, end in _parts(*sentence, counts):
             longest = max(range(start, end), key=counts.__getitem__)
             if counts[longest] <= MAX_WORDS:

@@ -1,60 +1,46 @@
 """Reading each claim of a text beside its evidence."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice, product, repeat
+from math import log, nan
 from typing import NamedTuple
 
-from more_itertools import chunked, flatten, split_into
-from spacy.language import Language
-from spacy.tokens import Doc, Span
+import numpy as np
+from more_itertools import chunked
 
+from spacy_sts.compare.assessment import assess
+from spacy_sts.compare.comparison import Comparison, apply_rules
 from spacy_sts.compare.conflict import MEANING, TokenConflict
-from spacy_sts.compare.excerpts import Excerpts, Sentence, sentences_of, spell
+from spacy_sts.compare.decision import SUPPORT
 from spacy_sts.compare.meaning import meaning_conflicts
-from spacy_sts.compare.rules import passage_conflicts
-from spacy_sts.compare.rules.names import missing_names
 from spacy_sts.errors import ModelError
-from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.judge.network import Reading, StringPair
-from spacy_sts.judge.pieces import WINDOW
-from spacy_sts.text.analysis import Analysis
-from spacy_sts.text.annotation import Range
-from spacy_sts.text.passage import Passage
-from spacy_sts.text.processing import to_docs
-from spacy_sts.text.spacing import ReadTokens
-from spacy_sts.values.comparing import missing_values
-from spacy_sts.verify.claims import are_claims
-from spacy_sts.verify.cutting import Statement
-from spacy_sts.verify.evidence import Retrieved, Source
-from spacy_sts.verify.support import Signals
+from spacy_sts.judge.network import LIKELY, ClaimReading, log_odds
+from spacy_sts.model.model import Model, compare, judge_of, referee_of
+from spacy_sts.text.annotation import overlap
+from spacy_sts.text.statements.statement import Wording
+from spacy_sts.verify.claims import read_claims
+from spacy_sts.verify.evidence import Retrieved
+from spacy_sts.verify.sources import Parsed, Place, ReadSource
 
-# The judge has learned from premises of up to this many pieces.
-_MOST_PIECES = 120
 _CLAIMS_AT_ONCE = 64
-# With fewer of their words in common, no one place shows where two sentences disagree.
 _NEAR_COPY = 0.6
-
-
-class Place(NamedTuple):
-    """Characters of one of several texts. Unlike a Span, it can pass between processes."""
-
-    origin: int
-    start: int
-    end: int
-
-    @classmethod
-    def of(cls, statement: Statement) -> "Place":
-        return cls(statement.origin, statement.start, statement.start + len(statement.text))
+"""With fewer of their words in common, no one place shows where two sentences disagree."""
+_WORD = re.compile(r"\S+")
 
 
 class Finding(NamedTuple):
     claim: Place
-    signals: Signals
     evidence: list[Place]
     """The best first."""
-    conflicts: list[tuple[str, Place, Place]]
-    """With the best evidence, if the claim should prove to be contradicted."""
-    missing: list[Place]
+    weighed: dict[str, float] | None = None
+    """For the decision, unless the matter is plain: a claim repeated, or no source."""
+    vetoed: bool = False
+    contradicted: bool = False
+    """If it should not be supported."""
+    conflicts: Sequence[tuple[str, Place, Place]] = ()
+    """With the best evidence."""
+    missing: Sequence[Place] = ()
+    doubtful: Sequence[Place] = ()
 
 
 class Findings(NamedTuple):
@@ -62,132 +48,130 @@ class Findings(NamedTuple):
     skipped: list[Place]
 
 
-class _Parsed(NamedTuple):
-    """A statement, parsed alone and without its markup."""
-
-    statement: Statement
-    doc: Doc | Span
-    analysis: Analysis
-    sentences: list[Sentence]
-
-    def place(self, tokens: Range) -> Place:
-        origin, start, *_ = self.statement
-        span = ReadTokens(self.doc).span(tokens)
-        return Place(origin, start + span.start_char, start + span.end_char)
+class _Case(NamedTuple):
+    claim: Parsed
+    retrieved: Retrieved
+    evidence: list[Parsed]
+    read: Wording
+    """The claim as the judge reads it."""
 
 
-def _rule_conflicts(pairs: Sequence[tuple[_Parsed, _Parsed]]) -> list[list[TokenConflict]]:
-    crossed = [list(product(a.analysis.passages, b.analysis.passages)) for a, b in pairs]
-    found = split_into(passage_conflicts(list(flatten(crossed))), map(len, crossed))
-    return [sorted(flatten(own), key=lambda conflict: conflict.a) for own in found]
+def _doubtful(case: _Case, doubts: Sequence[float], marked: Sequence[Place]) -> list[Place]:
+    """The runs of words that the judge doubts at least half as much as the worst, or we mark."""
+    places = (case.read.place(*word.span()) for word in _WORD.finditer(case.read.text))
+    words = [(place, doubt) for place, doubt in zip(places, doubts, strict=True) if place]
+    bar, runs, goes_on = max((doubt for _, doubt in words), default=0) / 2, list[Place](), False
+    for place, doubt in words:
+        is_doubted = doubt >= bar or any(overlap(place, each[1:]) for each in marked)
+        if is_doubted:
+            start = runs.pop().start if goes_on else place[0]
+            runs.append(Place(case.claim.origin, start, place[1]))
+        goes_on = is_doubted
+    return runs
 
 
 class Checker:
-    def __init__(self, nlp: Language, extractor: FeatureExtractor) -> None:
-        if extractor.judge is None:
+    def __init__(self, model: Model) -> None:
+        if (referee := referee_of(model)) is None:
             raise ModelError(
                 "Checking claims takes the judge, which reads English only, and this model is "
                 'multilingual. Use an English model, such as "core".'
             )
-        self._nlp, self._analyser, self._judge = nlp, extractor.analyser, extractor.judge
+        self._model, self._referee = model, referee
+        self.judge = judge_of(model, SUPPORT)
 
-    def check(self, statements: Sequence[Statement], source: Source) -> Findings:
-        parsed = self._parse(statements)
-        claiming = are_claims(statements, [each.analysis for each in parsed])
-        found, open_claims = [], []
-        for claim in compress(parsed, claiming):
-            same = source.repeated(claim.statement)
-            if same or not source.statements:
-                signals, evidence = Signals(verbatim=bool(same)), [Place.of(same)] if same else []
-                found.append(Finding(Place.of(claim.statement), signals, evidence, [], []))
-            else:
-                open_claims.append(claim)
+    def check(self, text: ReadSource, source: ReadSource, question: str = "") -> Findings:
+        found, skipped, open_claims = list[Finding](), list[Place](), list[tuple[int, Wording]]()
+        for origin, statements in enumerate(text.statements):
+            for own, claim in zip(statements, read_claims(statements, question), strict=True):
+                place = Place(origin, *own.place)
+                if claim is None or not any(map(str.isalnum, own.wording.text)):
+                    skipped.append(place)
+                elif repeated := source.repeating(claim.text):
+                    found.append(Finding(place, [repeated]))
+                elif source.is_empty:
+                    found.append(Finding(place, []))
+                else:
+                    open_claims.append((origin, claim))
         for batch in chunked(open_claims, _CLAIMS_AT_ONCE):
-            found += self._examine(batch, source)
-        skipped = compress(statements, [not claims for claims in claiming])
-        return Findings(sorted(found, key=lambda each: each.claim), list(map(Place.of, skipped)))
+            for finding in self._examine(text.parse(batch), source):
+                is_idle = finding.weighed and finding.weighed["idle"] >= log_odds(LIKELY)
+                if is_idle:
+                    skipped.append(finding.claim)
+                else:
+                    found.append(finding)
+        return Findings(sorted(found, key=lambda each: each.claim), sorted(skipped))
 
-    def _parse(self, statements: Sequence[Statement]) -> list[_Parsed]:
-        docs = to_docs(self._nlp, [each.text for each in statements])
-        analyses = self._analyser.analyse(docs)
-        sentences = [sentences_of(self._analyser, each) for each in analyses]
-        return list(map(_Parsed, statements, docs, analyses, sentences))
+    def _examine(self, claims: Sequence[Parsed], source: ReadSource) -> Iterator[Finding]:
+        retrieved = [source.index.retrieve(claim.wording.text) for claim in claims]
+        parsed = source.parse_statements([i for each in retrieved for i in each.statements])
+        cases = []
+        for claim, found in zip(claims, retrieved, strict=True):
+            evidence = [parsed[i] for i in found.statements]
+            cases.append(_Case(claim, found, evidence, claim.respelt(evidence)))
+        asked = [(case.retrieved.premise, case.read.text) for case in cases]
+        readings = self.judge.read_claims(asked, source.index.sightings)
+        pairs = [(case.claim.analysis, case.evidence[0].analysis) for case in cases]
+        comparisons = compare(self._model, pairs)
+        apply_rules(comparisons)
+        # Where one sentence is all the evidence, its verdict bears on the claim too.
+        lone = [c for c, case in zip(comparisons, cases, strict=True) if len(case.evidence) == 1]
+        assess(self._referee, lone)
+        for case, reading, comparison in zip(cases, readings, comparisons, strict=True):
+            yield self._finding(case, reading, comparison, source)
 
-    def _fitting(self, claim: _Parsed, retrieved: Retrieved, source: Source) -> list[Statement]:
-        """The best statement, and as many more as the judge can read with the claim."""
-        room = min(WINDOW - self._judge.pieces(claim.statement.text), _MOST_PIECES)
-        kept: list[Statement] = []
-        wanted = (i for position in retrieved.statements for i in source.with_antecedent(position))
-        for statement in map(source.statements.__getitem__, dict.fromkeys(wanted)):
-            size = self._judge.pieces(statement.text) + 1
-            if size <= room or not kept:
-                kept.append(statement)
-                room -= size
-        return kept
+    def _by_verdict(self, case: _Case, comparison: Comparison) -> dict[str, float]:
+        if len(case.evidence) > 1:
+            return {"same": nan, "pair_contradiction": nan}
+        overall = assess(self._referee, [comparison])[0].overall
+        return {"same": overall.same, "pair_contradiction": overall.contradiction}
 
-    def _question(self, claim: _Parsed, evidence: Sequence[_Parsed]) -> StringPair:
-        in_order = sorted(evidence, key=lambda each: each.statement)
-        sentences = [sentence for each in in_order for sentence in each.sentences]
-        claimed = _closed(spell(Excerpts.of(sentences, claim.sentences).b))
-        premise = " ".join(_closed(each.analysis.text) for each in in_order).split()
-        # The judge would cut a longer pair in proportion, and part the claim from its evidence.
-        room = max(WINDOW - self._judge.pieces(claimed), WINDOW // 4)
-        while len(premise) > 1 and (size := self._judge.pieces(" ".join(premise))) > room:
-            premise = premise[: max(len(premise) * room // size, 1)]
-        return " ".join(premise), claimed
+    def _finding(
+        self, case: _Case, reading: ClaimReading, comparison: Comparison, source: ReadSource
+    ) -> Finding:
+        claim, best = case.claim, case.evidence[0]
 
-    def _examine(self, claims: Sequence[_Parsed], source: Source) -> Iterator[Finding]:
-        retrieved = [source.retrieve(claim.analysis.passages) for claim in claims]
-        chosen = [self._fitting(*each, source) for each in zip(claims, retrieved, strict=True)]
-        parsed = iter(self._parse([statement for own in chosen for statement in own]))
-        evidence = [list(islice(parsed, len(own))) for own in chosen]
-        cases = list(zip(claims, evidence, strict=True))
-        readings = self._judge.read([self._question(claim, own) for claim, own in cases])
-        by_rule = _rule_conflicts([(claim, own[0]) for claim, own in cases])
-        return map(_finding, claims, evidence, retrieved, readings, by_rule, repeat(source))
+        def placed(found: Sequence[TokenConflict]) -> list[tuple[TokenConflict, Place, Place]]:
+            given = (each.mirrored() if comparison.turned else each for each in found)
+            return [(each, claim.place(each.a), best.place(each.b)) for each in given]
 
-
-def _missing_values(claim: Passage, source: Sequence[Passage]) -> list[Range]:
-    return missing_values(claim.structure, [passage.structure for passage in source])
-
-
-def _closed(text: str) -> str:
-    return f"{text}." if text[-1:].isalnum() else text
-
-
-def _finding(
-    claim: _Parsed,
-    evidence: list[_Parsed],
-    retrieved: Retrieved,
-    reading: Reading,
-    by_rule: list[TokenConflict],
-    source: Source,
-) -> Finding:
-    whole, places = Place.of(claim.statement), [Place.of(each.statement) for each in evidence]
-    values, names = (
-        [
-            claim.place((passage.start + start, passage.start + end))
-            for passage in claim.analysis.passages
-            for start, end in find(passage, source.passages)
-        ]
-        for find in (_missing_values, missing_names)
-    )
-    signals = Signals(
-        reading.forth,
-        reading.contradicts,
-        *retrieved[1:],
-        lacks_value=bool(values),
-        lacks_name=bool(names),
-        conflict=max([each.strength for each in by_rule], default=0),
-        foreign=claim.analysis.foreign,
-    )
-    best = evidence[0]
-    excerpts = Excerpts.of(claim.sentences, best.sentences)
-    conflicts = [(MEANING, whole, places[0])]
-    if by_rule or excerpts.in_common >= _NEAR_COPY:
-        found = by_rule or meaning_conflicts(None, excerpts)
-        conflicts = [(each.kind, claim.place(each.a), best.place(each.b)) for each in found]
-    names = [
-        name for name in names if all(v.end <= name.start or name.end <= v.start for v in values)
-    ]
-    return Finding(whole, signals, places, conflicts, sorted(values + names))
+        by_rule = placed([conflict for own in comparison.by_rule for conflict in own])
+        values, names = source.missing(claim)
+        # A value is in sure conflict only if no evidence from the same text has it.
+        lacking = claim.lacking([each for each in case.evidence if each.origin == best.origin])
+        sure = any(c.sure and any(overlap(a[1:], v[1:]) for v in lacking) for c, a, _ in by_rule)
+        conflicts = by_rule
+        near = [part.excerpts for part in comparison.parts if part.excerpts.in_common >= _NEAR_COPY]
+        if near and not conflicts:
+            conflicts = placed(meaning_conflicts(None, near[0]))
+        weighed = {
+            "judge_support": log_odds(reading.support),
+            "judge_follows": log_odds(reading.follows),
+            "judge_doubt": log_odds(max(reading.doubts)),
+            "idle": log_odds(reading.idle),
+            "lacks_value": min(len(values), 2),
+            "lacks_name": min(len(names), 2),
+            "value_elsewhere": float(len(lacking) > len(values)),
+            "conflict": max((each.strength for each, _, _ in by_rule), default=0),
+            "length": log(len(reading.doubts)),
+            **case.retrieved.overlap,
+            **self._by_verdict(case, comparison),
+        }
+        # To the judge, a sentence about something else often contradicts.
+        on_topic = case.retrieved.overlap["words_in_evidence"] >= LIKELY
+        denial = np.nanmax([reading.contradicted, weighed["pair_contradiction"]])
+        missing = sorted(
+            [*values, *(n for n in names if not any(overlap(n[1:], v[1:]) for v in values))]
+        )
+        return Finding(
+            claim.place(),
+            [each.place() for each in case.evidence],
+            weighed,
+            sure or claim.analysis.foreign,
+            sure or bool(on_topic and denial >= LIKELY and not claim.analysis.foreign),
+            [(c.kind, a, b) for c, a, b in conflicts] or [(MEANING, claim.place(), best.place())],
+            missing,
+            _doubtful(
+                case, reading.doubts, [*missing, *(a for c, a, _ in by_rule if c.sure and sure)]
+            ),
+        )

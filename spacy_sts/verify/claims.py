@@ -1,51 +1,45 @@
-"""Which statements claim something. In doubt one does, since the others go unchecked."""
+"""The claims of a text, as the judge reads them: each with its lead-in, or with its question."""
 
-import re
 from collections.abc import Sequence
 
-from spacy_sts.text.analysis import Analysis
-from spacy_sts.verify.cutting import Statement
+from spacy_sts.text.statements.statement import Form, Statement, Wording
 
-_NAME = r"(?-i:(?:,? [A-Z][\w.]*){0,3})"
-_COURTESY = re.compile(
-    "|".join(
-        [
-            rf"(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: there| all)?{_NAME}",
-            r"(?:(?:best|kind|warm) )?(?:regards|wishes)|best|cheers|sincerely",
-            rf"(?:many )?(?:thanks|thank you)(?: very much)?(?: for(?: [a-z]+){{1,5}})?{_NAME}",
-            r"yes|no|ok(?:ay)?|sure|certainly|of course|absolutely|(?:good|great) question",
-            r"(?:i )?hope (?:this|that|it) helps|(?:i(?:'m| am|'d be) )?(?:happy|glad) to help",
-            r"(?:please )?(?:let (?:me|us) know if|feel free to ask)(?: [a-z']+){0,12}",
-            r"(?:\w+, )?(?:here|below)(?:'s| is| are)(?: [\w']+){1,12}:",
-        ]
-    ),
-    re.IGNORECASE,
-)
-_HEADING = re.compile(r"\s*#+\s")
-_LONGEST_HEADING = 8
+_FEW_WORDS = 7
+"""A lead-in of no more is read with all that it leads, and so is any with so short an item."""
+_REPLY_WORDS = 4
 
 
-def _is_label(statement: Statement, analysis: Analysis) -> bool:
-    """A few words on a line of their own, with no verb, digit or stop."""
-    text = statement.text
-    if not statement.line or statement.is_list_item or len(text.split()) > _LONGEST_HEADING:
-        return False
-    has_verb = any(tag in ("VBD", "VBP", "VBZ", "MD") for tag in analysis.annotation.tags)
-    return not (has_verb or text.endswith((".", "!")) or re.search(r"\d|:.", text))
+def _length(statement: Statement) -> int:
+    return len(statement.wording.text.split())
 
 
-def are_claims(statements: Sequence[Statement], analyses: Sequence[Analysis]) -> list[bool]:
-    """False for courtesies, questions, headings and signatures."""
-    labels = list(map(_is_label, statements, analyses))
-    found: list[bool] = []
-    for i, own in enumerate(statements):
-        text = " ".join(own.text.replace("’", "'").split())
-        above = statements[i - 1] if i and statements[i - 1].origin == own.origin else None
-        followed = i + 1 < len(statements) and statements[i + 1].origin == own.origin
-        # Among other labels, or after a colon, a label is an item of a list.
-        listed = above is not None and (above.text.endswith(":") or (labels[i - 1] and found[-1]))
-        titles = labels[i] and followed and (text.endswith(":") or not (listed or labels[i + 1]))
-        signs = labels[i] and above is not None and above.text.endswith(",") and not found[-1]
-        idle = text.endswith("?") or _COURTESY.fullmatch(text.rstrip(".,! "))
-        found.append(not (idle or titles or signs or _HEADING.match(own.line)))
-    return found
+def lead_of(statements: Sequence[Statement], own: Statement) -> int | None:
+    """The position of the heading or lead-in that the statement is read with."""
+    if not own.above or own.form is Form.HEADING:
+        return None
+    is_fragment = own.form in (Form.ITEM, Form.STEP) and _length(own) <= _FEW_WORDS
+    return (
+        own.above[-1] if is_fragment or _length(statements[own.above[-1]]) <= _FEW_WORDS else None
+    )
+
+
+def claimed(statements: Sequence[Statement], own: Statement) -> Wording:
+    lead = lead_of(statements, own)
+    opening = "" if lead is None else statements[lead].wording.closed(":").text
+    label = f"{own.label}:" if own.label else ""
+    return Wording.joined([Wording.added(opening), Wording.added(label), own.wording.closed()])
+
+
+def read_claims(statements: Sequence[Statement], question: str = "") -> list[Wording | None]:
+    """``None`` for a table's header, and for a heading that is checked with what it leads."""
+    leads = {lead_of(statements, each) for each in statements}
+    claims = [
+        None if i in leads or each.form is Form.HEADER else claimed(statements, each)
+        for i, each in enumerate(statements)
+    ]
+    asked = Wording.added(" ".join(question.split())).closed("?")
+    for i, (own, claim) in enumerate(zip(statements, claims, strict=True)):
+        opens = own.wording.text.split()[0].rstrip(",.!").lower() in ("yes", "no")
+        if claim and not own.above and (opens or _length(own) <= _REPLY_WORDS):
+            claims[i] = Wording.joined([asked, claim])
+    return claims

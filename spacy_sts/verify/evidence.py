@@ -1,136 +1,197 @@
 """Finding the statements of a source that bear on a claim."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc, Span
 
+from spacy_sts.judge.pieces import WINDOW, Sightings, Splitter
+from spacy_sts.lexicon.frequency import frequencies
+from spacy_sts.lexicon.word_lists import STOP_WORDS
+from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.support.arrays import Floats, unit
-from spacy_sts.text.analysis import Analysis
-from spacy_sts.text.passage import DSSM, Passage
-from spacy_sts.text.spacing import ReadTokens
-from spacy_sts.text.words import Kind, Word
-from spacy_sts.verify.cutting import Statement, cut
+from spacy_sts.text.statements.context import subject_of
+from spacy_sts.text.statements.statement import Form, Statement
+from spacy_sts.values.numerals import CARDINALS
 
-_MOST_CHOSEN = 4
-# Word vectors count from this cosine on.
+_MOST_PIECES = 140
+"""Of a claim's evidence. The judge has learned from as many."""
 _LEAST_COSINE = 0.35
-# A further statement must add this share of the claim.
-_LEAST_GAIN = 0.08
-# What a statement gains by all that it has of the claim, and by standing beside a chosen one.
-_OWN_WEIGHT, _NEIGHBOUR_BONUS = 0.15, 0.03
-_PAIR_WEIGHT = 0.3
-_PRONOUNS = frozenset("he she it they his her its their him them this these".split())  # noqa: SIM905
-_OPENING_WORDS = 6
+"""Word vectors count from here on."""
+_LEAST_WORTH = 0.07
+"""A further statement must be worth this share of the claim."""
+# What a statement gains by all that it has of the claim, and by its pairs of words.
+_OWN_WEIGHT, _PAIR_WEIGHT = 0.2, 0.3
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
+
+WordVectors = Callable[[Sequence[str]], Floats]
 
 
 class Retrieved(NamedTuple):
     statements: list[int]
     """The best first."""
-    words_in_evidence: float
-    pairs_in_source: float
+    premise: str
+    overlap: dict[str, float]
+    """Shares of the claim's words, as evidence for the decision."""
 
 
-def words_of(passages: Sequence[Passage]) -> list[Word]:
-    return [word for passage in passages for word in passage.words.items]
+@lru_cache(20_000)
+def _lemma(word: str) -> str:
+    return min((form for form, _ in wordnet().readings(word)), key=len, default=word)
 
 
-def _vectors(passages: Sequence[Passage]) -> Floats:
-    """A row a word, which is empty for a model without word vectors."""
-    rows = [
-        each.embeddings[DSSM].words if DSSM in each.embeddings else np.zeros((len(each.words), 0))
-        for each in passages
-    ]
-    return np.concatenate(rows)
+def _lemmas(text: str) -> list[str]:
+    return [_lemma(word[:48]) for word in _WORD.findall(text.lower())]
 
 
-def _wording(statement: Statement) -> str:
-    return " ".join(statement.text.lower().split()).rstrip(" .!")
+def _content(text: str) -> list[str]:
+    words = _WORD.findall(text.lower())
+    return [_lemma(word[:48]) for word in [w for w in words if w not in STOP_WORDS] or words]
 
 
 class Source:
     """The statements of some texts, and which words each has."""
 
-    def __init__(self, texts: Sequence[Doc | Span], analyses: Sequence[Analysis]) -> None:
-        self.passages: list[Passage] = []
-        self.statements: list[Statement] = []
-        owners: list[int] = []
-        for origin, (text, analysis) in enumerate(zip(texts, analyses, strict=True)):
-            own, places = cut(text, origin), ReadTokens(text).places
-            if not own:
-                continue
-            tokens = [text[places[p.start + i]] for p in analysis.passages for i in p.words.tokens]
-            ends = [token.idx + len(token) - 1 - text[0].idx for token in tokens]
-            found = np.searchsorted([statement.start for statement in own], ends, "right") - 1
-            owners += (len(self.statements) + found.clip(0)).tolist()
-            self.statements += own
-            self.passages += analysis.passages
-        self._by_wording = {_wording(each): i for i, each in enumerate(self.statements)}
-        words = words_of(self.passages)
-        self._lemmas: dict[str, int] = {}
-        self._words = np.array([self._lemmas.setdefault(w.lemma, len(self._lemmas)) for w in words])
-        self._owners = np.array(owners, dtype=int)
-        self._pairs: dict[tuple[str, str], set[int]] = {}
-        for (first, second), owner in zip(pairwise(words), owners, strict=False):
-            self._pairs.setdefault((first.lemma, second.lemma), set()).add(owner)
-        firsts = np.unique(self._words, return_index=True)[1]
-        self._vectors = unit(
-            _vectors(self.passages)[firsts].astype(float) if words else np.zeros(0)
-        )
+    def __init__(
+        self, texts: Sequence[Sequence[Statement]], split: Splitter, vectors: WordVectors
+    ) -> None:
+        self._split, self._vectors = split, vectors
+        self.statements = [each for text in texts for each in text]
+        self.origins = [origin for origin, text in enumerate(texts) for _ in text]
+        firsts = np.cumsum([0, *map(len, texts)]).tolist()
+        self._contexts = [
+            [firsts[origin] + i for i in (*each.above, *each.before)]
+            for origin, each in zip(self.origins, self.statements, strict=True)
+        ]
+        self._words = [_content(each.text) or [""] for each in self.statements]
+        self._columns: dict[str, int] = {}
+        flat = [self._columns.setdefault(w, len(self._columns)) for own in self._words for w in own]
+        self._flat, self._starts = np.array(flat), np.cumsum([0, *map(len, self._words)])[:-1]
+        self._table = unit(vectors(list(self._columns)))
+        links = [(i, j) for i, own in enumerate(self._contexts) for j in own]
+        self._links = np.array(links, dtype=int).reshape(-1, 2).T
+        self._pairs: dict[tuple[str, str], set[int]] = defaultdict(set)
+        self._subjects = list(map(self._subject, range(len(self.statements))))
+        self._about: dict[str, list[int]] = defaultdict(list)
+        for position, statement in enumerate(self.statements):
+            for pair in pairwise(_lemmas(statement.text)):
+                self._pairs[pair].add(position)
+            for name in self._subjects[position]:
+                self._about[name].append(position)
 
-    def repeated(self, claim: Statement) -> Statement | None:
-        """The statement that has the claim's very words."""
-        position = self._by_wording.get(_wording(claim))
-        return None if position is None else self.statements[position]
+    @cached_property
+    def text(self) -> str:
+        return " ".join(each.text for each in self.statements)
 
-    def _matches(self, claim: Sequence[Passage], chosen: list[int]) -> Floats:
-        """How well each statement has each of the chosen words, from 0 to 1."""
-        cosines = unit(_vectors(claim)[chosen].astype(float)) @ self._vectors.T
+    @cached_property
+    def sightings(self) -> Sightings:
+        return self._split.sightings(self.text)
+
+    def _subject(self, position: int) -> frozenset[str]:
+        """The names of what a statement is about: its own, or else its nearest context's."""
+        own = self.statements[position]
+        context = [self.statements[i] for i in self._contexts[position][::-1]]
+        if own.form is Form.TURN:
+            return frozenset()
+        candidates = context if own.label or own.leans else [own, *context]
+        return frozenset(_content(next(filter(None, map(subject_of, candidates)), "")))
+
+    def _counterpart(self, position: int, claimed: set[str]) -> int:
+        """The like statement about what the claim names, if this one is about something else.
+
+        So the price in one row, or under one heading, is no evidence for that of another.
+        """
+        subject, words = self._subjects[position], self._words[position]
+        if subject <= claimed:
+            return position
+
+        def likeness(other: int) -> float:
+            ours, theirs = (
+                [w for w in self._words[i] if w not in self._subjects[i]] for i in (position, other)
+            )
+            shared = len({*ours} & {*theirs}) / max(min(len({*ours}), len({*theirs})), 1)
+            return shared + 0.5 * (ours[:2] == theirs[:2] != [])
+
+        named = {i for name in claimed - subject - {*words} for i in self._about.get(name, ())}
+        others = sorted(i for i in named if self._subjects[i] <= claimed)
+        best = max(others, key=likeness, default=position)
+        return best if likeness(best) >= 0.5 else position
+
+    def _matches(self, words: Sequence[str]) -> Floats:
+        """How well each statement has each of the words, from 0 to 1."""
+        cosines = unit(self._vectors(words)).astype(float) @ self._table.T
         alike = ((cosines - _LEAST_COSINE) / (1 - _LEAST_COSINE)).clip(0, 1)
-        words = words_of(claim)
-        for row, position in enumerate(chosen):
-            if (column := self._lemmas.get(words[position].lemma)) is not None:
-                alike[row, column] = 1
-        owners, starts = np.unique(self._owners, return_index=True)
-        matches = np.zeros((len(chosen), len(self.statements)))
-        matches[:, owners] = np.maximum.reduceat(alike[:, self._words], starts, axis=1)
-        return matches.round(6)
+        for row, word in zip(alike, words, strict=True):
+            row *= word.isalpha() and word not in CARDINALS  # "Four" is near "five", and no match.
+            if word in self._columns:
+                row[self._columns[word]] = 1
+        return np.asarray(np.maximum.reduceat(alike[:, self._flat], self._starts, axis=1).round(4))
 
-    def retrieve(self, claim: Sequence[Passage]) -> Retrieved:
+    def _needs(self, position: int, *, is_best: bool) -> list[int]:
+        """With its context and, for the best, a next statement that may qualify it or deny it."""
+        after = position + 1
+        follows = after < len(self.statements) and self.statements[after].leans
+        sequel = [after] * (is_best and follows and position in self._contexts[after])
+        return [position, *self._contexts[position][::-1], *sequel]
+
+    def _premise(self, chosen: Sequence[int]) -> str:
+        parts = []
+        for last, position in pairwise([-2, *sorted(chosen)]):
+            own = self.statements[position]
+            text = own.wording.closed(":" if own.form is Form.HEADING else ".").text
+            goes_on = last == position - 1 and self.statements[last].label == own.label
+            parts.append(f"{own.label}: {text}" if own.label and not goes_on else text)
+        return " ".join(parts)
+
+    def _size(self, text: str) -> int:
+        return len(self._split(text).ids)
+
+    def _fitted(self, premise: str, room: int) -> str:
+        words = premise.split()
+        while len(words) > 1 and (size := self._size(" ".join(words))) > room:
+            words = words[: max(len(words) * room // size, 1)]
+        return " ".join(words)
+
+    def retrieve(self, claim: str) -> Retrieved:
         """Each further statement is the one that adds most to what the chosen ones have."""
-        words = words_of(claim)
-        if not (words and self._lemmas):  # Preprocessing may have removed them all.
-            return Retrieved([0], 0, 0)
-        content = [i for i, word in enumerate(words) if word.kind != Kind.FUNCTION]
-        content = content or list(range(len(words)))
-        matches = self._matches(claim, content)
-        importance = np.array([words[i].importance for i in content])
-        importance /= importance.sum()
+        words = _content(claim) or [""]
+        alone = self._matches(words)
+        matches = alone.copy()
+        np.maximum.at(matches.T, self._links[0], 0.9 * alone.T[self._links[1]])
+        importance = np.array(list(map(frequencies().importance, words)))
+        shares = importance / importance.sum()
         # A word that is all over the source does not point to a statement.
-        weights = importance * np.log(1 + len(self.statements) / (1 + (matches > 0.9).sum(1)))
+        weights = shares * np.log(1 + len(self.statements) / (1 + (alone > 0.9).sum(1)))
         weights /= weights.sum()
-        holders = [self._pairs.get((a.lemma, b.lemma), set()) for a, b in pairwise(words)]
+        holders = [self._pairs.get(pair, set()) for pair in pairwise(_lemmas(claim))]
         pairs = np.bincount([i for own in holders for i in own], minlength=len(self.statements))
-        own = weights @ matches + _PAIR_WEIGHT * pairs / len(words)
-        chosen = [int(own.argmax())]
-        while len(chosen) < _MOST_CHOSEN:
-            gain = weights @ (matches - matches[:, chosen].max(1, keepdims=True)).clip(0)
-            beside = np.isin(np.arange(len(own)), [i + step for i in chosen for step in (-1, 1)])
-            worth = gain + _OWN_WEIGHT * own + _NEIGHBOUR_BONUS * beside
-            worth[chosen] = 0
-            if worth.max() < _LEAST_GAIN:
-                break
-            chosen.append(int(worth.argmax()))
-        return Retrieved(
-            chosen,
-            float(importance @ matches[:, chosen].max(1)),
-            float(np.mean(list(map(bool, holders)))) if holders else float(matches.max()),
-        )
-
-    def with_antecedent(self, position: int) -> list[int]:
-        """A statement that opens with a pronoun needs the one before it."""
-        opening = self.statements[position].text.lower().split()[:_OPENING_WORDS]
-        needs = position and not _PRONOUNS.isdisjoint(opening)
-        return [position, position - 1] if needs else [position]
+        own = weights @ (matches + alone) / 2 + _PAIR_WEIGHT * pairs / (len(holders) + 1)
+        room = max(WINDOW - self._size(claim), WINDOW // 4)
+        left, chosen, tried = min(room, _MOST_PIECES), list[int](), list[int]()
+        covered, worth = np.zeros((len(words), 1)), own
+        while not tried or (worth.max() >= _LEAST_WORTH and len(tried) < _MOST_PIECES // 8):
+            tried.append(int(worth.argmax()))
+            position = self._counterpart(tried[-1], set(words))
+            for i in self._needs(position, is_best=not chosen):
+                size = self._size(self.statements[i].text) + 1
+                if i not in chosen and (size <= left or not chosen):
+                    chosen.append(i)
+                    left -= size
+                elif i == position and i not in chosen:
+                    break
+            covered = alone[:, chosen].max(1, keepdims=True)
+            novel = weights @ (alone - covered).clip(0)
+            worth = novel + _OWN_WEIGHT * own * np.minimum(1, 0.5 + 10 * novel)
+            worth[chosen + tried] = 0
+        overlap = {
+            "words_in_best": float(shares @ matches[:, chosen[0]]),
+            "words_in_evidence": float(shares @ covered[:, 0]),
+            "words_in_source": float(shares @ alone.max(1)),
+            "weight_lacking": float(importance @ (1 - alone.max(1))),
+            "pairs_in_source": float(np.mean([*map(bool, holders)] or [alone.max()])),
+        }
+        return Retrieved(chosen, self._fitted(self._premise(chosen), room), overlap)

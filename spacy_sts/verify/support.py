@@ -1,84 +1,58 @@
-"""From what is known of a claim to its support and its label."""
+"""From what is found of a text's claims to their support and labels, and to ``faithful``."""
 
-import json
-from functools import cache
-from math import exp, log
+from collections.abc import Sequence
+from math import log
 from typing import NamedTuple
 
-from spacy_sts.judge.network import LIKELY
-from spacy_sts.support.arrays import LEARNED
+from spacy_sts.compare.decision import FAITHFUL, SUPPORT, as_evidence
+from spacy_sts.errors import InputError
+from spacy_sts.judge.network import log_odds
+from spacy_sts.model.model import Model, decision_of
+from spacy_sts.verify.checking import Finding
 
 SUPPORTED, CONTRADICTED, UNSUPPORTED = LABELS = "supported", "contradicted", "unsupported"
-SCALE_FILE = LEARNED / "support.json"
-
-LEAST_THRESHOLD = 0.5
-# What is left of the support beside an objection, which puts it below any threshold.
-_DOUBT = 0.45
-_SUREST = 0.999
-_UNRELATED, _SAME_TOPIC = 0.05, 0.6
-"""Shares of a claim's words in its evidence."""
 
 
-class Signals(NamedTuple):
-    """All are from 0 to 1."""
-
-    follows: float = 0
-    """The judge's chance that the claim follows from the evidence."""
-    contradicts: float = 0
-    words_in_evidence: float = 0
-    pairs_in_source: float = 0
-    lacks_value: bool = False
-    lacks_name: bool = False
-    conflict: float = 0
-    """The strength of what the rules find between the claim and its best evidence."""
-    foreign: bool = False
-    verbatim: bool = False
-
-    @property
-    def weighed(self) -> dict[str, float]:
-        follows = min(max(self.follows, 1 - _SUREST), _SUREST)
-        return {
-            "judge": log(follows / (1 - follows)),
-            # A judge that is sure has found the other words in a paraphrase.
-            "words_in_evidence": max(self.words_in_evidence, follows**2),
-            "pairs_in_source": self.pairs_in_source,
-            "lacks_value": float(self.lacks_value),
-            "lacks_name": float(self.lacks_name),
-            "conflict": self.conflict,
-            "constant": 1,
-        }
-
-    @property
-    def denial(self) -> float:
-        """How surely the judge or a rule finds the claim ruled out."""
-        # To the judge, a sentence about something else often contradicts.
-        on_topic = min(self.words_in_evidence / _SAME_TOPIC, 1) * (not self.foreign)
-        return max(self.contradicts * on_topic, self.conflict**2 * (1 - self.follows))
+def check_min_support(least: object) -> float | None:
+    if least is None or (isinstance(least, int | float) and 0 <= least <= 1):
+        return least
+    raise InputError(f"min_support must be a number from 0 to 1, not {least!r}.")
 
 
-class Scale(NamedTuple):
-    """The numbers that ``training.build.build_support`` fits."""
-
-    weights: dict[str, float]
-    supported: float
-    """The least support of a supported claim."""
-    contradicted: float
-    """The least ``denial`` of a contradicted one."""
-
-    def support(self, signals: Signals) -> float:
-        if signals.verbatim or not signals.follows:
-            return float(signals.verbatim)
-        total = sum(self.weights[name] * value for name, value in signals.weighed.items())
-        doubted = signals.follows < LIKELY or signals.words_in_evidence < _UNRELATED
-        objection = doubted or signals.lacks_value or signals.foreign
-        return round((_DOUBT if objection else 1) / (1 + exp(-total)), 6)
-
-    def label(self, signals: Signals) -> str:
-        if self.support(signals) >= self.supported:
-            return SUPPORTED
-        return CONTRADICTED if signals.denial >= self.contradicted else UNSUPPORTED
+def evidence_of_faithful(supports: Sequence[float]) -> dict[str, float]:
+    """Claims do not fail independently, so their number is weighed, and not multiplied in."""
+    least = sorted(map(log_odds, supports))
+    return {"least": least[0], "second": least[:2][-1], "claims": log(len(supports))}
 
 
-@cache
-def shipped_scale() -> Scale:
-    return Scale(**json.loads(SCALE_FILE.read_bytes()))
+class Decided(NamedTuple):
+    supports: list[float]
+    labels: list[str]
+    faithful: float
+
+
+class Decider:
+    def __init__(self, model: Model, min_support: float | None = None) -> None:
+        self._support, self._faithful = (decision_of(model, each) for each in (SUPPORT, FAITHFUL))
+        least = check_min_support(min_support)
+        self._threshold = self._support.threshold if least is None else least
+
+    def _supports(self, claims: Sequence[Finding]) -> list[float]:
+        weighed = [each.weighed for each in claims if each.weighed]
+        chances = iter(self._support.chances(as_evidence(weighed)).tolist() if weighed else ())
+        found = [next(chances) if each.weighed else float(bool(each.evidence)) for each in claims]
+        return [chance * (not each.vetoed) for chance, each in zip(found, claims, strict=True)]
+
+    def __call__(self, claims: Sequence[Finding]) -> Decided:
+        supports = self._supports(claims)
+        labels = [
+            SUPPORTED
+            if support and support >= self._threshold
+            else (CONTRADICTED if each.contradicted else UNSUPPORTED)
+            for each, support in zip(claims, supports, strict=True)
+        ]
+        faithful = least = min(supports, default=1.0)
+        if 0 < least < 1:
+            chance = self._faithful.chances(as_evidence([evidence_of_faithful(supports)])).item()
+            faithful = min(chance, least)
+        return Decided(supports, labels, faithful)

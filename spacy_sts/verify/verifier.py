@@ -1,6 +1,6 @@
 """From users' texts and sources to findings, with each source analysed once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,28 +9,41 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
-from spacy_sts.features.extractor import FeatureExtractor
+from spacy_sts.model.model import Model, extractor_of
 from spacy_sts.support.locks import new_lock
-from spacy_sts.text.analysis import Analysis
 from spacy_sts.text.checks import MAX_CHARACTERS, Text, characters, check_text
-from spacy_sts.text.processing import to_docs, weight
+from spacy_sts.text.processing import TextAnalyser, to_docs, weight
 from spacy_sts.verify.checking import Checker, Findings
-from spacy_sts.verify.evidence import Source
-
-Case = tuple[Text, ...]
-"""A text, and then the texts of its source."""
+from spacy_sts.verify.sources import ReadSource
 
 _REMEMBERED_CHARACTERS = 2 * MAX_CHARACTERS
+_LONGEST_QUESTION = 400
+
+
+class Case(NamedTuple):
+    text: Text
+    source: tuple[Text, ...]
+    question: str = ""
+
+    @property
+    def size(self) -> int:
+        return sum(map(characters, (self.text, *self.source)))
 
 
 class Checked(NamedTuple):
     texts: list[Doc | Span]
-    """Of the case."""
+    """The text, and then those of its source."""
     found: Findings
     reverse: Findings | None
 
 
-def check_case(text: object, source: Any) -> Case:
+class _Read(NamedTuple):
+    docs: list[Doc | Span]
+    source: ReadSource
+    weight: int
+
+
+def check_case(text: object, source: Any, question: object = None) -> Case:
     if getattr(source, "ndim", 1) > 1:  # Iterating over a DataFrame gives its columns' names.
         raise InputTypeError(f"Give one column of the {type(source).__name__}, not all of it.")
     is_list = isinstance(source, Iterable) and not isinstance(source, Text | bytes | Mapping)
@@ -41,37 +54,45 @@ def check_case(text: object, source: Any) -> Case:
             f"The texts of a source have {size:,} characters together, and the limit is "
             f"{MAX_CHARACTERS:,}. Give only those that bear on the text."
         )
-    return check_text(text), *passages
+    asked = "" if question is None else check_text(question)
+    # The judge reads a question with the reply, and what is asked stands at its end.
+    asked = (asked if isinstance(asked, str) else asked.text)[-_LONGEST_QUESTION:]
+    return Case(check_text(text), tuple(passages), asked)
 
 
 class Verifier:
     """Checks case after case, in any thread or process."""
 
-    def __init__(self, nlp: Language, extractor: FeatureExtractor, *, both: bool) -> None:
-        self._checker = Checker(nlp, extractor)
-        self._nlp, self._analyser, self._both = nlp, extractor.analyser, both
-        self._recent = LRUCache[Text, tuple[int, Doc | Span, Analysis]](
-            _REMEMBERED_CHARACTERS, lambda entry: entry[0]
-        )
+    def __init__(self, nlp: Language, model: Model) -> None:
+        self._nlp, self._checker = nlp, Checker(model)
+        self._analyser = extractor_of(model).analyser
+        self._analyse = TextAnalyser(nlp, self._analyser)
+        self._recent = LRUCache[object, _Read](_REMEMBERED_CHARACTERS, lambda r: r.weight)
         self._lock = new_lock()
 
-    def _read(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], list[Analysis]]:
+    def _read(self, texts: tuple[Text, ...]) -> _Read:
+        """A Doc is known by its Analysis, so that one that has changed is read anew."""
+        analyse = self._analyser.analyse
+        key = tuple(text if isinstance(text, str) else analyse([text])[0] for text in texts)
         with self._lock:
-            found = {text: self._recent[text][1:] for text in texts if text in self._recent}
-        new = [text for text in dict.fromkeys(texts) if text not in found]
-        docs = to_docs(self._nlp, new)
-        for text, doc, analysis in zip(new, docs, self._analyser.analyse(docs), strict=True):
-            found[text] = doc, analysis
+            known = self._recent.get(key)
+        if known:
+            own = zip(texts, known.docs, strict=True)
+            return known._replace(docs=[doc if isinstance(t, str) else t for t, doc in own])
+        docs = to_docs(self._nlp, texts)
+        source = ReadSource(docs, self._analyser, self._analyse, self._checker.judge.split)
+        for text, doc in zip(texts, docs, strict=True):
             if isinstance(text, str) and isinstance(doc, Doc):
                 # Results keep their Docs alive, and these two are most of a Doc's memory.
                 self._analyser.forget(doc)
                 doc.tensor = np.zeros((0,), dtype=np.float32)
-                with self._lock:
-                    self._recent[text] = weight(text), doc, analysis
-        return [found[text][0] for text in texts], [found[text][1] for text in texts]
+        size = min(sum(weight(doc.text) for doc in docs) + 1, _REMEMBERED_CHARACTERS)
+        with self._lock:
+            self._recent[key] = read = _Read(docs, source, size)
+        return read
 
-    def __call__(self, case: Case) -> Checked:
-        docs, analyses = self._read(case)
-        text, source = Source(docs[:1], analyses[:1]), Source(docs[1:], analyses[1:])
-        reverse = self._checker.check(source.statements, text) if self._both else None
-        return Checked(docs, self._checker.check(text.statements, source), reverse)
+    def __call__(self, case: Case, *, both: bool) -> Checked:
+        text, source = self._read((case.text,)), self._read(case.source)
+        found = self._checker.check(text.source, source.source, case.question)
+        reverse = self._checker.check(source.source, text.source) if both else None
+        return Checked([*text.docs, *source.docs], found, reverse)

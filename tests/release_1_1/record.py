@@ -10,8 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from training.judge.export import to_onnx
-from training.judge.network import Network
 
 import spacy_sts
 from spacy_sts.features.extractor import FeatureExtractor
@@ -19,6 +17,8 @@ from spacy_sts.features.judge import JUDGE_NAMES
 from spacy_sts.model.ensemble import Ensemble
 from spacy_sts.model.model import assemble, content_of, ensemble_of, extractor_of, open_model
 from spacy_sts.support.arrays import pack_strings
+from training.judge.export import to_onnx
+from training.judge.network import Network
 
 FOLDER = Path(__file__).parent
 WIDTH = 64

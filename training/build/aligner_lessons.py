@@ -7,8 +7,9 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_sts.api.loading import open_pipeline
+from spacy_sts.compare.assessment import check_by_rule
+from spacy_sts.compare.comparison import Comparison
 from spacy_sts.compare.conflict import ConflictCheck
-from spacy_sts.compare.find import find_conflicts
 from spacy_sts.explain import shipped
 from spacy_sts.explain.chunker import trimmed
 from spacy_sts.explain.link_features import LinkFeatures
@@ -62,7 +63,7 @@ def parse(examples: Sequence[Example]) -> list[Case]:
     analyser = FeatureExtractor.create("base").analyser
     analyses = analyser.analyse(docs)
     pairs = list(zip(analyses[::2], analyses[1::2], strict=True))
-    checks = [found.check for found in find_conflicts(analyser, None, pairs)]
+    checks = check_by_rule([Comparison(analyser, pair) for pair in pairs])
     parsed = [
         Parsed(gold, doc, analysis.whole, _gold_tokens(gold, doc))
         if analysis.whole and analysis.whole.words

@@ -15,7 +15,6 @@ from spacy_sts.model.ensemble import Ensemble, Part
 from spacy_sts.model.metrics import Validation, measure
 from spacy_sts.model.model import Model, assemble
 from spacy_sts.support.arrays import Floats
-from spacy_sts.text.analysis import canonical
 from spacy_sts.text.processing import TextAnalyser
 from training.data import paragraphs, splits
 
@@ -77,7 +76,7 @@ def blend_graph(paragraph_weights: Floats) -> bytes:
 
 def feature_rows(extractor: FeatureExtractor, rows: Sequence[splits.Row]) -> Floats:
     analyse = TextAnalyser(open_pipeline(None, english=True), extractor.analyser)
-    return extractor.compute(list(map(canonical, analyse_pairs(analyse, list(checked(rows))))))
+    return extractor.compute(extractor.compare(analyse_pairs(analyse, list(checked(rows)))))
 
 
 def _paragraph_weights(extractor: FeatureExtractor, data: Path) -> Floats:

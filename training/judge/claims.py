@@ -1,55 +1,51 @@
-"""Claims with their sources and labels, none of which the judge is trained on."""
+"""From texts and sources to claims with their evidence, cut and found as verification does it."""
 
-from pathlib import Path
-from random import Random
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import nan
 
-from spacy_sts.verify.support import CONTRADICTED, LABELS, SUPPORTED, UNSUPPORTED
-from training.judge.texts import json_lines
-from training.judge.written import written_rows
+from spacy_sts.judge.learning.examples import ENTAILS, Example
+from spacy_sts.judge.network import shipped_judge
+from spacy_sts.model.model import extractor_of, open_model
+from spacy_sts.text.statements import read_statements
+from spacy_sts.verify.claims import read_claims
+from spacy_sts.verify.evidence import Source
+from training.data.answers import TASKS
+from training.judge.sourced import Sourced
 
-_DISTRACTORS = 3
-_EDITED_ROWS = 150
-_LABEL_OF_RELATION = {"s": SUPPORTED, "l": SUPPORTED, "c": CONTRADICTED}
-
-
-class LabelledClaim(NamedTuple):
-    claim: str
-    source: list[str]
-    label: str
-    gold: frozenset[int] = frozenset()
-    """The texts of the source that people chose as evidence."""
+_vectors = lru_cache(lambda: extractor_of(open_model("lite")).analyser.word_vectors)
 
 
-def wice(data: Path, split: str) -> list[LabelledClaim]:
-    """A claim that is partly supported counts as unsupported. A source is a list of sentences."""
-    return [
-        LabelledClaim(
-            row["claim"],
-            row["evidence"],
-            SUPPORTED if row["label"] == SUPPORTED else UNSUPPORTED,
-            frozenset(int(i) for chosen in row["supporting_sentences"] for i in chosen),
+@lru_cache(8)
+def _source(texts: tuple[str, ...]) -> Source:
+    return Source(list(map(read_statements, texts)), shipped_judge().split, _vectors())
+
+
+def _examples(row: Sourced) -> Iterator[Example]:
+    source = _source(row.source)
+    claims = list(filter(None, read_claims(read_statements(row.text), row.question)))
+    # A label for the whole does not say which of several claims is wrong.
+    if not source.statements or (len(claims) > 1 and row.wrong is None and row.label != ENTAILS):
+        return
+    for claim in claims:
+        label, wrong = row.label, () if row.label == ENTAILS else None
+        if row.wrong is not None:
+            places = (claim.place(*word.span()) for word in re.finditer(r"\S+", claim.text))
+            wrong = tuple(
+                number
+                for number, place in enumerate(places)
+                if place and any(start < place[1] and place[0] < end for start, end in row.wrong)
+            )
+            label = label if wrong else ENTAILS
+        # People left the sentences that claim nothing unmarked, like the true ones.
+        unknown = row.kind == "begin" or (label == ENTAILS and row.kind in TASKS)
+        idle = nan if unknown else float(row.kind == "idle")
+        premise = source.retrieve(claim.text).premise
+        yield Example(
+            row.kind, premise, claim.text, forth=label, source=source.text, wrong=wrong, idle=idle
         )
-        for row in json_lines(data / f"wice/claims-{split}.jsonl")
-    ]
 
 
-def written_claims(data: Path) -> list[LabelledClaim]:
-    """Model-written. Each passage is put among those of other rows."""
-    rng, rows, found = Random(0), written_rows(data, "claims", aside=True), []
-    for row in rows:
-        others = rng.sample([each for each in rows if each is not row], _DISTRACTORS)
-        source = sorted(each["source"] for each in [row, *others])
-        found += [LabelledClaim(row[label], source, label) for label in LABELS]
-    return found
-
-
-def written_edits(data: Path) -> list[LabelledClaim]:
-    """Model-written. A sentence is the source of its paraphrase, and of a near copy."""
-    rows = [row for row in written_rows(data, "triples", aside=True) if row["text"].endswith(".")]
-    found = []
-    for row in Random(0).sample(rows, min(_EDITED_ROWS, len(rows))):
-        label = _LABEL_OF_RELATION.get(row["relation"], UNSUPPORTED)
-        found.append(LabelledClaim(row["paraphrase"], [row["text"]], SUPPORTED))
-        found.append(LabelledClaim(row["foil"], [row["text"]], label))
-    return found
+def claim_examples(rows: Iterable[Sourced]) -> list[Example]:
+    return [example for row in rows for example in _examples(row)]

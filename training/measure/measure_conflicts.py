@@ -7,8 +7,9 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from spacy_sts.compare.assessment import check_by_rule
+from spacy_sts.compare.comparison import Comparison
 from spacy_sts.compare.conflict import KINDS
-from spacy_sts.compare.find import find_conflicts
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.support.arrays import DATA
 from training.data import splits
@@ -19,8 +20,9 @@ def conflict_kinds(nlp: Language, pairs: Sequence[tuple[str, str]]) -> list[set[
     docs = list(nlp.pipe(text for pair in pairs for text in pair))
     analyser = FeatureExtractor.create("lite").analyser
     analyses = analyser.analyse(docs)
-    found = find_conflicts(analyser, None, list(zip(analyses[::2], analyses[1::2], strict=True)))
-    return [{conflict.kind for conflict in each.check.conflicts} for each in found]
+    both = zip(analyses[::2], analyses[1::2], strict=True)
+    found = check_by_rule([Comparison(analyser, pair) for pair in both])
+    return [{conflict.kind for conflict in each.conflicts} for each in found]
 
 
 def rates(nlp: Language, probes: Sequence[dict[str, str]]) -> dict[str, tuple[int, float, float]]:

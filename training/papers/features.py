@@ -51,7 +51,10 @@ class FeatureCache:
         path = self._folder / f"{key[:20]}.npy"
         if not path.exists():
             analyse = TextAnalyser(nlp, extractor.analyser)
-            parts = [extractor.compute(analyse_pairs(analyse, b)) for b in batches(checked(rows))]
+            parts = [
+                extractor.compute(extractor.compare(analyse_pairs(analyse, b)), as_given=True)
+                for b in batches(checked(rows))
+            ]
             np.save(path, np.vstack(parts))
         return Table(extractor.names, np.load(path), np.array([row[2] for row in rows]))
 

@@ -7,11 +7,10 @@ sign is a weaker one. The bars and factors are judgements that ``measure_conflic
 checks, and released features depend on them.
 """
 
-from collections.abc import Sequence
 from itertools import compress
 
 from spacy_sts.compare.conflict import RULE_KINDS, TokenConflict
-from spacy_sts.compare.grid import Grid, PassagePair, grids
+from spacy_sts.compare.grid import Grid
 from spacy_sts.compare.rules.antonyms import (
     Opposition,
     antonym_conflict,
@@ -94,20 +93,11 @@ def apply_rules(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflic
     return [conflict.mirrored() for conflict in _find_in_order(b, a, similarity.T)]
 
 
-def _apply_to_each(grid: Grid) -> list[list[TokenConflict]]:
-    matrices = zip(grid.pairs, grid.each(grid.similarity), strict=True)
-    return [apply_rules(a, b, similarity) for (a, b), similarity in matrices]
-
-
 def rule_conflicts(grid: Grid) -> list[list[TokenConflict]]:
-    """What the rules find in each pair of passages."""
-    return grid.once(_apply_to_each)
-
-
-def passage_conflicts(pairs: Sequence[PassagePair]) -> list[list[TokenConflict]]:
-    """The same for any number of pairs, by the positions of tokens in the whole texts."""
-    found: list[list[TokenConflict]] = [[] for _ in pairs]
-    for positions, grid in grids(pairs):
-        for position, (a, b), own in zip(positions, grid.pairs, rule_conflicts(grid), strict=True):
-            found[position] = [conflict.shifted(a.start, b.start) for conflict in own]
-    return found
+    """What the rules find in each pair of passages, unless they have read it before."""
+    for pair, ruled, similarity in zip(
+        grid.pairs, grid.ruled, grid.each(grid.similarity), strict=True
+    ):
+        if pair not in ruled:
+            ruled[pair] = apply_rules(*pair, similarity)
+    return [ruled[pair] for pair, ruled in zip(grid.pairs, grid.ruled, strict=True)]

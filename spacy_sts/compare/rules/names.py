@@ -153,25 +153,30 @@ def name_conflicts(links: Links, taken: set[int]) -> list[TokenConflict]:
     return _different_names(links, taken) or _name_for_a_bare_word(links, taken)
 
 
-def missing_names(claim: Passage, source: Sequence[Passage]) -> list[Range]:
-    """The claim's sure names that the source has in no form, as tokens from its own start."""
-    texts, tags = claim.structure.terms.texts, claim.structure.terms.tags
-    sure = [
-        name
-        for name in claim.structure.names
-        if name.certainty is Certainty.STRONG
-        if not texts[name.start].islower() or tags[name.start].startswith("NNP")
-    ]
-    terms = [passage.structure.terms for passage in source] if sure else []
-    words = {word.replace(".", "") for own in terms for word in (*own.lowers, *own.keys)}
-    names = [name for passage in source for name in passage.structure.names] if sure else []
+class GivenNames:
+    """The names and words of a source."""
 
-    def is_given(name: Name) -> bool:
-        if all(part in words or part.removesuffix("s") in words for part in name.parts):
+    def __init__(self, source: Sequence[Passage]) -> None:
+        terms = [passage.structure.terms for passage in source]
+        self._words = {word.replace(".", "") for own in terms for word in (*own.lowers, *own.keys)}
+        names = (name for passage in source for name in passage.structure.names)
+        self._names = list({name.parts: name for name in names}.values())
+
+    def _has(self, name: Name) -> bool:
+        if all(part in self._words or part.removesuffix("s") in self._words for part in name.parts):
             return True
         # A surname alone does not bear out a full name, though an acronym does.
         return any(
-            agree(name, other) and not (set(other.parts) < set(name.parts)) for other in names
+            agree(name, other) and not (set(other.parts) < set(name.parts)) for other in self._names
         )
 
-    return [claim.structure.terms.token_range(*name[:2]) for name in sure if not is_given(name)]
+    def missing(self, claim: Passage) -> list[Range]:
+        """The claim's sure names that the source has in no form, as tokens from its own start."""
+        terms = claim.structure.terms
+        return [
+            terms.token_range(*name[:2])
+            for name in claim.structure.names
+            if name.certainty is Certainty.STRONG
+            if not terms.texts[name.start].islower() or terms.tags[name.start].startswith("NNP")
+            if not self._has(name)
+        ]

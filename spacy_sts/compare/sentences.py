@@ -1,0 +1,108 @@
+"""A text's statements as runs of its tokens, which the rules and the judge can read."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.annotation import Range
+from spacy_sts.text.passage import Passage
+from spacy_sts.text.sentences import has_inner_stop
+from spacy_sts.text.statements import read_statements
+from spacy_sts.text.statements.statement import Form, Statement, Wording
+
+_WHOLE = Statement(0, Wording.added(""))
+
+
+class Token(NamedTuple):
+    place: Range
+    """In the whole text. The tokens of a respelt value all have the place of the whole value."""
+    text: str
+    space: int
+
+
+class Sentence(NamedTuple):
+    position: int
+    passage: Passage
+    tokens: list[Token]
+    """From after a bullet or a number, with the marks and emoji that follow it."""
+    statement: Statement
+    """Its ``above`` and ``before`` count sentences."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.statement.label, spell(self.tokens)
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    return " ".join("".join([token.text + " " * token.space for token in tokens]).split())
+
+
+def _tokens(text: Analysis, start: int, end: int | None) -> list[Token]:
+    own = zip(text.annotation.texts[start:end], text.annotation.spaces[start:end], strict=True)
+    return [Token((i, i + 1), *token) for i, token in enumerate(own, start)]
+
+
+def _ink(text: str) -> int:
+    """A length on which a text as written and its tokens agree, however either is normalised."""
+    letters = unicodedata.normalize("NFKD", text)
+    return sum(unicodedata.category(c)[0] in "LNSP" and c not in "-‐" for c in letters)
+
+
+def _token_positions(text: Analysis, places: Sequence[int]) -> list[int]:
+    """Of the tokens that start at these characters, which are in order."""
+    before = [0, *accumulate(map(_ink, text.annotation.texts))]
+    parts = (_ink(text.written[start:end]) for start, end in pairwise([0, *places]))
+    return [bisect_left(before, ink) for ink in accumulate(parts)]
+
+
+def _statements(text: Analysis) -> list[Statement]:
+    """None for one sentence, even where its line breaks make a part look like a title."""
+    is_one = text.whole and not has_inner_stop(text.annotation)
+    found = read_statements(text.written) if "\n" in text.written or not is_one else []
+    is_laid_out = any(text.written[each.start : each.place[0]].strip() for each in found)
+    is_laid_out |= any(each.form is Form.RECORD for each in found)
+    return found if not text.whole or (len(found) > 1 and (is_laid_out or not is_one)) else []
+
+
+def _stands_alone(statement: Statement, last: Statement) -> bool:
+    """One word, such as "Paris.", means little without the sentence before it."""
+    words = statement.wording.text.split()
+    is_reply = len(words) == 1 and words[0].rstrip(".!?").isalpha() and " " in last.wording.text
+    return statement.form is not Form.SENTENCE or last.form is not Form.SENTENCE or not is_reply
+
+
+def sentences_of(analyser: Analyser, text: Analysis) -> list[Sentence]:
+    """At least one. Every token but a bullet or a list's number is in one."""
+    statements = _statements(text)
+    edges = [edge for s in statements for edge in (s.start, s.start if s.label else s.place[0])]
+    positions, texts = _token_positions(text, edges) if edges else [], text.annotation.texts
+    kept: list[tuple[Statement, int, int]] = []
+    numbers: list[int] = []
+    for i, own in enumerate(statements):
+        start, body = positions[2 * i : 2 * i + 2]
+        while body < len(texts) and (
+            texts[body].isspace()
+            or (texts[body] == "-" and own.form is Form.ITEM and text.annotation.spaces[body])
+        ):
+            body += 1
+        has_words = any(map(str.isalnum, own.wording.text)) and body < len(texts)
+        if has_words and (
+            not kept or (start > kept[-1][2] and _stands_alone(own, statements[i - 1]))
+        ):
+            kept.append((own, start, body if kept or not i else 0))
+        numbers.append(max(len(kept) - 1, 0))
+    if text.whole and len(kept) < 2:
+        return [Sentence(0, text.whole, _tokens(text, 0, None), _WHOLE)]
+    kept = kept or [(_WHOLE, 0, 0)]
+    ends = [*(start for _, start, _ in kept[1:]), len(texts)]
+    extents = [(body, end) for (_, _, body), end in zip(kept, ends, strict=True)]
+    sentences = []
+    for i, passage in enumerate(analyser.passages_at(text, extents)):
+        own = kept[i][0]
+        above, before = (tuple(numbers[n] for n in each) for each in (own.above, own.before))
+        own = own._replace(above=above, before=before)
+        sentences.append(Sentence(i, passage, _tokens(text, *extents[i]), own))
+    return sentences
