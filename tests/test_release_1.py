@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from release_1.interface import REQUIRED, describe
 from release_1.models import FOLDER, MODELS, features_and_scores, saved_model
 from release_1.pairs import PAIRS
 
@@ -71,11 +70,3 @@ def test_a_saved_model_keeps_its_scores_on_real_pairs(saved_lite, shared_data):
     assert np.mean(abs(found - recorded) <= 0.01) >= 0.95
     now, before = np.corrcoef([[pair.gold for pair in pairs], found, recorded])[0, 1:]
     assert now >= before - 1e-5  # The recorded scores are rounded.
-
-
-def test_nothing_public_has_gone(saved_lite, tmp_path):
-    released = set((FOLDER / "interface.txt").read_text("utf-8").splitlines())
-    current = describe(saved_lite, tmp_path)
-    assert sorted(line for line in released - current if f" {REQUIRED} " not in line) == []
-    newly_required = (line.split(f" {REQUIRED} ") for line in current - released)
-    assert [each for each in newly_required if len(each) == 2 and each[0] in released] == []

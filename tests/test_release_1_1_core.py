@@ -13,7 +13,7 @@ import spacy_sts
 with np.load(FOLDER / "core.npz") as arrays:
     RECORDED = dict(arrays)
 
-RESPELT = {}
+RESPELT = {"two-sentences/1": "a pronoun before its antecedent was taken for no change"}
 """The pairs that reach the judge in other words, since a misreading was corrected."""
 
 

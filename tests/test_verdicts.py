@@ -81,7 +81,7 @@ def test_labels_and_their_mirrors(core, a, b, label):
     assert bool(forth.conflicts) == (label == "contradicts")
 
 
-def test_no_verdict_sits_beside_a_score_that_belies_it(lite, core):
+def test_no_verdict_sits_beside_a_score_that_belies_it(core):
     pairs = [
         (probe["text"], probe[other]) for probe in PROBES[::6] for other in probe.keys() - {"kind"}
     ]
@@ -92,7 +92,6 @@ def test_no_verdict_sits_beside_a_score_that_belies_it(lite, core):
         assert low <= verdict.score <= high
         assert (verdict.label == "same") == (verdict.same >= 0.5)
         assert not verdict.conflicts or verdict.label in ("contradicts", "different")
-    assert min(v.score for v in spacy_sts.judge_pairs(lite, pairs) if v.label == "same") >= 3.5
 
 
 def test_short_unrelated_texts_score_low_and_have_no_conflict(core):

@@ -104,9 +104,11 @@ class Comparison:
                 if crossed and has_context
                 else Part([a], [b], bar)
             )
-        only_a, only_b = self.unshared
-        together = len(parts) > 1 and only_a and only_b and size(only_a + only_b) <= _READ_TOGETHER
-        return [*parts, Part(only_a, only_b)] if together else parts
+        a, b = self.unshared
+        # Read together, sentences would lose the shared ones that stand between them.
+        adjoin = all(own and own[-1].position - own[0].position < len(own) for own in (a, b))
+        together = len(parts) > 1 and adjoin and size(a + b) <= _READ_TOGETHER
+        return [*parts, Part(a, b)] if together else parts
 
     @cached_property
     def by_rule(self) -> list[list[TokenConflict]]:

@@ -74,35 +74,47 @@ def _stands_alone(statement: Statement, last: Statement) -> bool:
     return statement.form is not Form.SENTENCE or last.form is not Form.SENTENCE or not is_reply
 
 
+def _body(text: Analysis, start: int, statement: Statement) -> int:
+    """The first token from there on that is no blank and no bullet, neither of which has ink."""
+    texts, spaces = text.annotation.texts, text.annotation.spaces
+    bulleted = statement.start < statement.place[0]
+    while start < len(texts) and (
+        texts[start].isspace() or (bulleted and texts[start] == "-" and spaces[start])
+    ):
+        start += 1
+    return start
+
+
+def _runs(text: Analysis) -> tuple[list[tuple[Statement, Range]], list[int]]:
+    """The statements that stand alone, with their tokens; and which of them holds each statement."""
+    statements, size = _statements(text), len(text.annotation.texts)
+    edges = [edge for s in statements for edge in (s.start, s.start if s.label else s.place[0])]
+    positions = _token_positions(text, edges) if edges else []
+    runs, holders = list[tuple[Statement, Range]](), []
+    for i, own in enumerate(statements):
+        start, body = positions[2 * i], _body(text, positions[2 * i + 1], own)
+        if any(map(str.isalnum, own.wording.text)) and body < size:
+            if not runs:
+                runs.append((own, (0 if i or own.form is Form.SENTENCE else body, size)))
+            elif start > (first := runs[-1][1][0]) and _stands_alone(own, statements[i - 1]):
+                runs[-1:] = [(runs[-1][0], (first, start)), (own, (body, size))]
+        holders.append(max(len(runs) - 1, 0))
+    return runs or [(_WHOLE, (0, size))], holders
+
+
 def sentences_of(analyser: Analyser, text: Analysis) -> list[Sentence]:
     """At least one. Every token but a bullet or a list's number is in one."""
-    statements = _statements(text)
-    edges = [edge for s in statements for edge in (s.start, s.start if s.label else s.place[0])]
-    positions, texts = _token_positions(text, edges) if edges else [], text.annotation.texts
-    kept: list[tuple[Statement, int, int]] = []
-    numbers: list[int] = []
-    for i, own in enumerate(statements):
-        start, body = positions[2 * i : 2 * i + 2]
-        while body < len(texts) and (
-            texts[body].isspace()
-            or (texts[body] == "-" and own.form is Form.ITEM and text.annotation.spaces[body])
-        ):
-            body += 1
-        has_words = any(map(str.isalnum, own.wording.text)) and body < len(texts)
-        if has_words and (
-            not kept or (start > kept[-1][2] and _stands_alone(own, statements[i - 1]))
-        ):
-            kept.append((own, start, body if kept or not i else 0))
-        numbers.append(max(len(kept) - 1, 0))
-    if text.whole and len(kept) < 2:
+    runs, holders = _runs(text)
+    if text.whole and len(runs) == 1:
         return [Sentence(0, text.whole, _tokens(text, 0, None), _WHOLE)]
-    kept = kept or [(_WHOLE, 0, 0)]
-    ends = [*(start for _, start, _ in kept[1:]), len(texts)]
-    extents = [(body, end) for (_, _, body), end in zip(kept, ends, strict=True)]
-    sentences = []
-    for i, passage in enumerate(analyser.passages_at(text, extents)):
-        own = kept[i][0]
-        above, before = (tuple(numbers[n] for n in each) for each in (own.above, own.before))
-        own = own._replace(above=above, before=before)
-        sentences.append(Sentence(i, passage, _tokens(text, *extents[i]), own))
+    passages = analyser.passages_at(text, [extent for _, extent in runs])
+    firsts, sentences = [0, *accumulate(map(len, passages))], list[Sentence]()
+    for (own, (start, end)), parts in zip(runs, passages, strict=True):
+        above, before = (
+            tuple(firsts[holders[i]] for i in each) for each in (own.above, own.before)
+        )
+        statement = own._replace(above=above, before=before)
+        extents = pairwise([start, *(part.start for part in parts[1:]), end])
+        for passage, extent in zip(parts, extents, strict=True):
+            sentences.append(Sentence(len(sentences), passage, _tokens(text, *extent), statement))
     return sentences

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from more_itertools import flatten, split_into
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
@@ -49,7 +50,7 @@ class Analysis:
     """Whether an English model was given a text that is plainly in another language."""
     spaced: str = ""
     """The text as written, if it has white space that ``text`` lacks."""
-    cut: dict[Range, Passage] = field(default_factory=dict)
+    cut: dict[Range, list[Passage]] = field(default_factory=dict)
     """The passages that ``Analyser.passages_at`` has made."""
 
     @property
@@ -165,22 +166,23 @@ class Analyser:
             analysis.sentences = tuple(self._passages(drafts)) if len(drafts) > 1 else (whole,)
         return analysis.sentences or ()
 
-    def passages_at(self, analysis: Analysis, extents: Sequence[Range]) -> list[Passage]:
-        """For these runs of tokens. Most are sentences that the analysis has already."""
+    def passages_at(self, analysis: Analysis, extents: Sequence[Range]) -> list[list[Passage]]:
+        """For each run of tokens one passage, or several if it is too long for that.
+
+        Most are sentences that the analysis has already.
+        """
         annotation, cut = analysis.annotation, analysis.cut
         for passage in analysis.sentences or ():
-            start = passage.start
-            end = start + len(passage.annotation.texts)
-            if passage.annotation.texts == annotation.texts[start:end]:
-                cut.setdefault((start, end), passage)
-        new = [extent for extent in extents if extent not in cut]
-        drafts = []
-        for start, end in new:
-            part = annotation.slice(start, end)
-            # The reader's words may be many of ours. The rules read the first, and the judge all.
-            offset, part = next(split_sentences(part, self._words(part), whole=True), (0, part))
-            drafts.append((start + offset, part, self._words(part)))
-        cut.update(zip(new, self._passages(drafts), strict=True))
+            own = passage.start, passage.start + len(passage.annotation.texts)
+            if passage.annotation.texts == annotation.texts[slice(*own)]:
+                cut.setdefault(own, [passage])
+        drafts: dict[Range, list[_Draft]] = {}
+        for start, end in (extent for extent in extents if extent not in cut):
+            whole = annotation.slice(start, end)
+            parts = [*split_sentences(whole, self._words(whole), whole=True)] or [(0, whole)]
+            drafts[start, end] = [(start + at, part, self._words(part)) for at, part in parts]
+        made = self._passages(list(flatten(drafts.values())))
+        cut.update(zip(drafts, split_into(made, map(len, drafts.values())), strict=True))
         return [cut[extent] for extent in extents]
 
     def _read(self, doc: Doc) -> Annotation:

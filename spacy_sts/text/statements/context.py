@@ -21,7 +21,7 @@ _SEQUEL = re.compile(
     re.IGNORECASE,
 )
 _DEFINITE = re.compile(r"The [a-z]")
-_SUBJECT = re.compile(r"(?:The )?([A-Z][\w-]+)( [A-Z0-9])?")
+_SUBJECT = re.compile(r"(?:The )?([A-Z][\w-]+)( [A-Z0-9]| (?:is|was) an? )?")
 _NAMES = re.compile(r"(?:The )?(?:[A-Z0-9][\w.-]* ?)+")
 
 
