@@ -1,7 +1,7 @@
 """Scoring a table's rows as they stream past."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
@@ -87,16 +87,28 @@ class AddedColumns:
 
 
 def score_rows(
-    table: PairTable, columns: Columns, *, n_process: int, executor: Executor | None
+    table: PairTable,
+    columns: Columns,
+    *,
+    n_process: int,
+    executor: Executor | None,
+    label: Callable[[PairRow], object] = lambda _: None,
 ) -> Generator[tuple[PairRow, Cells], None, None]:
-    """Every row in order, with its added cells. They are empty if one of its texts is."""
+    """Every row in order, with its added cells. They are empty if one of its texts is.
+
+    ``label`` gives what else of a row the columns need.
+    """
     waiting: deque[list[PairRow]] = deque()
 
     def texts() -> Iterator[list[CheckedPair]]:
         pairs = (CheckedPair(row.a, row.b, row) for row in table)
         for batch in batches(pairs, columns.batch_size):
             waiting.append([cast(PairRow, pair.label) for pair in batch])
-            yield [CheckedPair(row.a, row.b) for row in waiting[-1] if not row.has_empty_text]
+            yield [
+                CheckedPair(row.a, row.b, label(row))
+                for row in waiting[-1]
+                if not row.has_empty_text
+            ]
 
     empty = [None] * len(columns.names)
     with closing(map_batches(columns, texts(), n_process=n_process, executor=executor)) as results:

@@ -1,47 +1,65 @@
 """The columns that ``verify`` adds to a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from spacy.language import Language
+from spacy.tokens import Span
 
 from spacy_sts.api.batches import CheckedPair
 from spacy_sts.api.table_scoring import DECIMALS, Cells
 from spacy_sts.api.verifying import MOST_CASES, BatchVerifier
 from spacy_sts.pipeline.components import sts_of
+from spacy_sts.verify.report import ShownAnswer
 from spacy_sts.verify.results import Verification
 from spacy_sts.verify.support import CONTRADICTED, UNSUPPORTED, Decider
-from spacy_sts.verify.verifier import Case
+from spacy_sts.verify.verifier import check_case
 
 _LISTED = CONTRADICTED, UNSUPPORTED
 
 
+def _joined(spans: Iterable[Span]) -> str:
+    return " | ".join(" ".join(span.text.split()) for span in spans)
+
+
 @dataclass
 class VerifiedColumns:
+    """A pair's label is its question. With ``shown``, a ``ShownAnswer`` follows the named cells."""
+
     nlp: Language
     both: bool
     claims: bool
+    min_support: float | None = None
+    shown: bool = False
     batch_size: int | None = MOST_CASES
 
     def __post_init__(self) -> None:
         self._verify = BatchVerifier(self.nlp, self.both)
+        self._decide = Decider(sts_of(self.nlp).sts_model, self.min_support)
 
     @property
     def names(self) -> list[str]:
         own = ["support", *_LISTED, *["claims"] * self.claims]
-        return [f"sts_{way}{name}" for way in ["", *["reverse_"] * self.both] for name in own]
+        ways = ["", *["reverse_"] * self.both]
+        return [
+            *(f"sts_{way}{name}" for way in ways for name in own),
+            "sts_faithful",
+            "sts_doubtful",
+        ]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        results = self._verify([Case(a, (b,)) for a, b, _ in batch]).results(
-            self.nlp.vocab, Decider(sts_of(self.nlp).sts_model)
-        )
-        return [list(self._cells(result)) for result in results]
+        cases = [check_case(*pair) for pair in batch]
+        rows: list[Cells] = []
+        for result in self._verify(cases).results(self.nlp.vocab, self._decide):
+            doubtful = _joined(span for claim in result.claims for span in claim.doubtful)
+            shown = [ShownAnswer.of(result)] if self.shown else []
+            rows.append([*self._cells(result), round(result.faithful, DECIMALS), doubtful, *shown])
+        return rows
 
     def _cells(self, result: Verification) -> Iterator[object]:
         yield round(result.support, DECIMALS)
         for label in _LISTED:
-            own = [claim.span.text for claim in result.claims if claim.label == label]
-            yield " | ".join(" ".join(text.split()) for text in own)
+            yield _joined(claim.span for claim in result.claims if claim.label == label)
         if self.claims:
             yield [claim.to_dict() for claim in result.claims]
         if result.reverse:

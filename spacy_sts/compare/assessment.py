@@ -87,12 +87,14 @@ class Assessment:
     def _agrees(self, read: Reading) -> bool:
         return read.same >= self._referee.same.threshold or read.one_way >= LIKELY
 
-    @cached_property
-    def deciding_part(self) -> int | None:
-        """The unshared sentences together if they were read so, or else the least alike pair."""
-        if len(self.readings) > len(self._pairs):
-            return len(self._pairs)
-        return min(range(len(self._pairs)), key=lambda i: self.readings[i].same, default=None)
+    @property
+    def deciding_evidence(self) -> dict[str, float] | None:
+        """That of the part on which ``same`` rests, unless the matter was plain without it."""
+        if not self._pairs or any(self.vetoed):
+            return None
+        least = min(range(len(self._pairs)), key=lambda i: self.readings[i].same)
+        number = len(self._pairs) if len(self.readings) > len(self._pairs) else least
+        return None if isinstance(self._parts[number].question, Reading) else self.evidence[number]
 
     @cached_property
     def _joined(self) -> Reading:

@@ -14,6 +14,8 @@ import numpy as np
 from spacy_sts.support.arrays import LEARNED, Floats
 
 SAME, SUPPORT, FAITHFUL = "same", "support", "faithful"
+RISING, FREE, FALLING = 1, 0, -1
+"""What more of a piece of evidence may do to the chance."""
 
 Evidence = Mapping[str, Floats]
 """By name, a number for each case, or NaN where it is not known."""

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from spacy_sts.compare.comparison import Part
 from spacy_sts.compare.conflict import TokenConflict
+from spacy_sts.compare.decision import FALLING, RISING
 from spacy_sts.compare.sentences import Sentence
 from spacy_sts.judge.network import Reading, log_odds
 from spacy_sts.lexicon.frequency import frequencies
@@ -16,6 +17,12 @@ from spacy_sts.support.arrays import Floats, ratio, unit
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.words import Kind, Word
 
+SAME_SIGNS = {
+    **dict.fromkeys(("judge_same", "judge_score", "entails_least", "cosine"), RISING),
+    **dict.fromkeys(("covered_least", "covered_most"), RISING),
+    **dict.fromkeys(("contradiction", "conflict", "gap_least", "gap_most"), FALLING),
+    **dict.fromkeys(("lone_names_least", "lone_names_most"), FALLING),
+}
 _BY_VECTORS = "cosine", "covered_least", "covered_most", "gap_least", "gap_most"
 
 

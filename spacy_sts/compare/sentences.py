@@ -61,7 +61,8 @@ def _token_positions(text: Analysis, places: Sequence[int]) -> list[int]:
 def _statements(text: Analysis) -> list[Statement]:
     """None for one sentence, even where its line breaks make a part look like a title."""
     is_one = text.whole and not has_inner_stop(text.annotation)
-    found = read_statements(text.written) if "\n" in text.written or not is_one else []
+    may_be_several = not is_one or "\n" in text.written or text.text.startswith(("[", "{"))
+    found = read_statements(text.written) if may_be_several else []
     is_laid_out = any(text.written[each.start : each.place[0]].strip() for each in found)
     is_laid_out |= any(each.form is Form.RECORD for each in found)
     return found if not text.whole or (len(found) > 1 and (is_laid_out or not is_one)) else []
@@ -86,7 +87,7 @@ def _body(text: Analysis, start: int, statement: Statement) -> int:
 
 
 def _runs(text: Analysis) -> tuple[list[tuple[Statement, Range]], list[int]]:
-    """The statements that stand alone, with their tokens; and which of them holds each statement."""
+    """The statements that stand alone, with their tokens; and which one holds each statement."""
     statements, size = _statements(text), len(text.annotation.texts)
     edges = [edge for s in statements for edge in (s.start, s.start if s.label else s.place[0])]
     positions = _token_positions(text, edges) if edges else []

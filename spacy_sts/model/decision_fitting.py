@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_sts.compare.decision import Curve, Decision, Evidence
+from spacy_sts.compare.decision import FALLING, FREE, RISING, Curve, Decision, Evidence
 from spacy_sts.support.arrays import Floats
 
-RISING, FREE, FALLING = 1, 0, -1
 _SEGMENTS = 5
 _BOUNDS = {RISING: (0, None), FREE: (None, None), FALLING: (None, 0)}
 

@@ -23,6 +23,7 @@ _SOURCES = (
     "document", "article", "reference", "premise",
 )  # fmt: skip
 SOURCE_NAMES = tuple((text, source) for text in _CHECKED for source in _SOURCES)
+QUESTION_NAMES = ("question", "query", "userinput")
 GOLD_NAMES = (
     "score",
     "label",

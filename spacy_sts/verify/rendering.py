@@ -43,9 +43,12 @@ def verification_html(template: str, verification: "Verification") -> str:
 
 
 def _lines(verification: "Verification") -> Iterator[str]:
-    yield f"Support {verification.support:.2f}: {_tally(verification)}"
+    figures = f"Faithful {verification.faithful:.2f}, mean support {verification.support:.2f}"
+    yield f"{figures}: {_tally(verification)}"
     for claim in verification.claims:
         yield f"\n{claim.support:.2f}  {claim.label}: {shown(claim.span)}"
+        if claim.doubtful:
+            yield f"{_INDENT}doubtful: {'; '.join(map(shown, claim.doubtful))}"
         for conflict in claim.conflicts:
             yield f"{_INDENT}{conflict.kind}: {shown(conflict.a)} vs {shown(conflict.b)}"
         if claim.missing:

@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
-from spacy_sts.compare.decision import FAITHFUL, SUPPORT, as_evidence
+from spacy_sts.compare.decision import FAITHFUL, FALLING, FREE, RISING, SUPPORT, as_evidence
 from spacy_sts.errors import InputError
 from spacy_sts.judge.network import log_odds
 from spacy_sts.model.model import Model, decision_of
 from spacy_sts.verify.checking import Finding
 
 SUPPORTED, CONTRADICTED, UNSUPPORTED = LABELS = "supported", "contradicted", "unsupported"
+
+SUPPORT_SIGNS = {
+    **dict.fromkeys(("judge_support", "judge_follows", "same", "pairs_in_source"), RISING),
+    **dict.fromkeys(("words_in_best", "words_in_evidence", "words_in_source"), RISING),
+    **dict.fromkeys(("judge_doubt", "weight_lacking", "lacks_value", "lacks_name"), FALLING),
+    **dict.fromkeys(("value_elsewhere", "conflict", "pair_contradiction"), FALLING),
+}
+FAITHFUL_SIGNS = {"least": RISING, "second": RISING, "claims": FREE}
 
 
 def check_min_support(least: object) -> float | None:

@@ -1,0 +1,172 @@
+"""Fit ``same``, ``support`` and ``faithful`` on rows that the shipped judge has not seen."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from more_itertools import chunked
+from spacy.language import Language
+
+import spacy_sts
+from spacy_sts.compare.assessment import assess
+from spacy_sts.compare.decision import FAITHFUL, SAME, SUPPORT, Decision, as_evidence, decision_file
+from spacy_sts.compare.evidence import SAME_SIGNS
+from spacy_sts.judge.learning.examples import ENTAILS, Example
+from spacy_sts.model.decision_fitting import fit_decision
+from spacy_sts.model.model import compare, referee_of
+from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.arrays import LEARNED, Floats
+from spacy_sts.text.processing import TextAnalyser
+from spacy_sts.verify.checking import Finding
+from spacy_sts.verify.support import FAITHFUL_SIGNS, SUPPORT_SIGNS, evidence_of_faithful
+from spacy_sts.verify.verifier import Case
+from training.data import splits
+from training.data.answers import TASKS
+from training.judge import pairs, sourced, texts
+from training.judge.sourced import Sourced
+from training.options import parse_options
+
+# Between these two human scores, it is not known whether one text can stand for the other.
+_DIFFERENT_SCORE, _SAME_SCORE = 3.6, 4.6
+_WRITTEN_WEIGHT = 0.5
+"""Of a model-written row, against a real one."""
+_WRONG_MERGE_COST = 1.0
+
+
+class Weighed(NamedTuple):
+    kind: str
+    evidence: dict[str, float]
+    label: float
+    weight: float
+
+
+class Checked(NamedTuple):
+    row: Sourced
+    claims: list[Finding]
+
+    @property
+    def labels(self) -> list[bool]:
+        """Whether each claim is right."""
+        if self.row.wrong is None:
+            return [self.row.label == ENTAILS] * len(self.claims)
+        places = (each.claim for each in self.claims)
+        return [not any(i < p.end and p.start < j for i, j in self.row.wrong) for p in places]
+
+
+def _close_pairs(data: Path) -> Iterator[tuple[Example, float]]:
+    rng = Random(0)
+    real = pairs.neighbours(data, aside=True)
+    real += rng.sample(list(pairs.distinct_titles(data, aside=True)), 400)
+    real += [Example("paws", a, b, same=y or 0) for a, b, y in texts.paws_dev(data)[1][:600]]
+    for a, b, score in splits.dev_rows(data):
+        if score and (2 <= score <= _DIFFERENT_SCORE or score >= _SAME_SCORE):
+            real.append(Example("stsb", a, b, same=score >= _SAME_SCORE))
+    yield from ((each, 1.0) for each in real)
+    for name in ("triples", "slight", "reworded"):
+        written = pairs.triples(data, name, rng, aside=True)
+        yield from ((each._replace(kind=name), _WRITTEN_WEIGHT) for each in written)
+
+
+def weigh_pairs(nlp: Language, data: Path) -> Iterator[Weighed]:
+    """Those that are left to the decision: no veto settles them, and the judge reads them."""
+    model = sts_of(nlp).sts_model
+    referee, analyse = referee_of(model), TextAnalyser(nlp, sts_of(nlp).extractor.analyser)
+    assert referee
+    for batch in chunked(_close_pairs(data), 500):
+        analyses = analyse([text for each, _ in batch for text in (each.a, each.b)])
+        comparisons = compare(model, zip(analyses[::2], analyses[1::2], strict=True))
+        for (row, weight), found in zip(batch, assess(referee, comparisons), strict=True):
+            if (evidence := found.deciding_evidence) is not None:
+                yield Weighed(row.kind, evidence, float(row.same), weight)
+
+
+def check(nlp: Language, rows: Sequence[Sourced]) -> list[Checked]:
+    cases = (Case(row.text, row.source, row.question) for row in rows)
+    found = (sts_of(nlp).verifier(case, both=False).found.claims for case in cases)
+    return list(map(Checked, rows, found))
+
+
+def aside_claims(data: Path) -> list[Sourced]:
+    rng = Random(0)
+    edits = [
+        Sourced("edit", each.b, (each.a,), each.forth)
+        for each in pairs.triples(data, "triples", rng, aside=True)
+        if each.a.endswith(".")
+    ]
+    return [
+        *sourced.ragtruth(data, "aside"),
+        *sourced.wice(data, "dev"),
+        *rng.sample(list(sourced.fool_me_twice(data, 2)), 300),
+        *sourced.written(data, aside=True),
+        *rng.sample(edits, 400),
+    ]
+
+
+def weigh_claims(checked: Sequence[Checked]) -> Iterator[Weighed]:
+    for own in checked:
+        is_real = own.row.kind in TASKS
+        if is_real or len(own.claims) == 1:
+            for claim, label in zip(own.claims, own.labels, strict=True):
+                if claim.weighed and not claim.vetoed:
+                    yield Weighed(own.row.kind, claim.weighed, label, is_real or _WRITTEN_WEIGHT)
+
+
+def fitted(rows: Sequence[Weighed], signs: dict[str, int]) -> Decision:
+    _, evidence, labels, weights = zip(*rows, strict=True)
+    table = as_evidence(evidence)
+    return fit_decision(table, np.array(labels, float), signs, weights=np.array(weights, float))
+
+
+def _supports(support: Decision, claims: Sequence[Finding]) -> list[float]:
+    return [
+        support.chances(as_evidence([each.weighed])).item() * (not each.vetoed)
+        if each.weighed
+        else float(bool(each.evidence))
+        for each in claims
+    ]
+
+
+def best_threshold(least: Floats, faithful: Floats, tasks: Sequence[str]) -> float:
+    """For answers' least supports: that of the best mean balanced accuracy over the tasks."""
+    groups = list(zip(tasks, faithful.tolist(), strict=True))
+    sizes = Counter(groups)
+    weights = np.array([1 / sizes[group] for group in groups])
+    bars = np.unique(least)
+    right = (least >= bars[:, None]) == faithful.astype(bool)
+    # The mean of the best few is steadier than the single best.
+    return round(float(bars[np.argsort(-(right @ weights))[: len(bars) // 10 + 1]].mean()), 2)
+
+
+def fit_claims(checked: Sequence[Checked]) -> tuple[Decision, Decision]:
+    support = fitted(list(weigh_claims(checked)), SUPPORT_SIGNS)
+    answers = [each for each in checked if each.row.kind in TASKS and each.claims]
+    supports = [_supports(support, each.claims) for each in answers]
+    faithful = np.array([not each.row.wrong for each in answers], float)
+    tasks = [each.row.kind for each in answers]
+    threshold = best_threshold(np.array(list(map(min, supports))), faithful, tasks)
+    rows = [
+        Weighed(task, evidence_of_faithful(own), label, 1)
+        for task, own, label in zip(tasks, supports, faithful, strict=True)
+        if 0 < min(own) < 1
+    ]
+    return replace(support, threshold=threshold), fitted(rows, FAITHFUL_SIGNS)
+
+
+def main() -> None:
+    options = parse_options(__doc__, choices={"decision": [SAME, SUPPORT]})
+    nlp = spacy_sts.load("lite")
+    if options.decision == SAME:
+        decisions = {SAME: fitted(list(weigh_pairs(nlp, options.data)), SAME_SIGNS)}
+    else:
+        both = fit_claims(check(nlp, aside_claims(options.data)))
+        decisions = dict(zip((SUPPORT, FAITHFUL), both, strict=True))
+    for name, decision in decisions.items():
+        (LEARNED / decision_file(name)).write_bytes(decision.to_bytes())
+
+
+if __name__ == "__main__":
+    main()
