@@ -16,6 +16,7 @@ from spacy_sts.text.preprocessing import Preprocessing
 from spacy_sts.values.comparing import equal_values, missing_values
 from training.data import splits
 
+WHOLE = "each text is one value"
 VALUE_EDITS = {"identifier", "date_format", "unit", "currency", "sign", "bare_answer", "code"}
 
 
@@ -145,11 +146,30 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
         ("It is 120/80", "It is 120 to 80", []),
         ("Within ±0.3 mm", "Within +/- 0.3 mm", [("±0.3 mm", "+/- 0.3 mm")]),
         ("Dial ext. 26", "Dial x26", [("ext. 26", "x26")]),
+        ("At 10:00 EST", "At 15:00 UTC", [("10:00 EST", "15:00 UTC")]),
+        ("At 9:30 EST", "At 14:30 GMT", [("9:30 EST", "14:30 GMT")]),
+        ("2025-03-04T10:00:00-05:00", "2025-03-04T15:00:00Z", WHOLE),
+        ("2025-03-04 20:00 PST", "2025-03-05T04:00:00Z", WHOLE),
+        ("8 pm PST on 4 March 2025", "2025-03-05T04:00Z", WHOLE),
+        ("2025-03-04T10:00", "4 March 2025 at 10 am", WHOLE),
+        ("On 4 May, lunch is 20:00 PST", "At 04:00 UTC we lunch, 4 May", [("4 May", "4 May")]),
+        ("20 USD a month", "$20 a month", WHOLE),
+        ("20 € per hour", "€20/hour", WHOLE),
+        ("It is $10 a day", "It is $10 daily", [("$10 a day", "$10 daily")]),
+        ("It is $10 a day", "It is $10", []),
+        ("910000298", "910-000298", WHOLE),
+        ("It is 1234567", "It is 12345,67", []),
+        ("XXL", "2XL", WHOLE),
+        ("x > y", "x greater than y", [(">", "greater than")]),
+        ("x <= y", "x is not more than y", [("<=", "is not more than")]),
+        ("Warmed by 10 °C", "Warmed by 18 °F", [("10 °C", "18 °F")]),
+        ("PIN 0042", "PIN 42", []),
         ("Leave by noon", "Leave by 12:00", [("noon", "12:00")]),
     ],
 )  # fmt: skip
 def test_equal_values(lite, analyser, first, second, expected):
     a, b = lite(first), lite(second)
+    expected = [(first, second)] if expected is WHOLE else expected
     found = equal_values(*(each.whole.structure for each in analyser.analyse([a, b])))
     assert [(a[slice(*x)].text, b[slice(*y)].text) for x, y in found] == expected
 
@@ -170,6 +190,56 @@ def test_missing_values(lite, analyser, claim, missing):
     docs = list(lite.pipe([claim, *source]))
     own, *others = (each.whole.structure for each in analyser.analyse(docs))
     assert [docs[0][slice(*place)].text for place in missing_values(own, others)] == missing
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "missing"),
+    [
+        ("It has 5 GB/day.", "It has 5 GB.", True),
+        ("Give 25 mg.", "Give 25 mg/kg.", True),
+        ("Entry is $9 per person.", "Entry is $9.", True),
+        ("Entry is $9.", "Entry is $9 per person.", False),
+        ("It costs $9 a month.", "The monthly fee is $9.", False),
+        ("It costs $10 a day.", "It costs $10.20 a week.", True),
+        ("See task 2.1.", "See task 2.10.", True),
+        ("It has 100 MB.", "It has 100 Mb.", True),
+        ("It draws 5 MW.", "It draws 5 mW.", True),
+        ("It draws 5 MW.", "it draws 5 mw.", False),
+        ("It ran at 2025-03-04 04:00 UTC.", "It ran at 2025-03-04 20:00 PST.", True),
+        ("It ran at 2025-03-05 04:00 UTC.", "It ran at 2025-03-04 20:00 PST.", False),
+        ("It warmed by 50 °F.", "It warmed by 10 °C.", True),
+        ("The PIN is 42.", "The PIN is 0042.", True),
+        ("Order 910-000298.", "Order 910000298.", False),
+        ("Go to Block I.", "Go to Block A.", True),
+        ("Take vitamin C.", "take vitamin c.", False),
+        ("Take vitamin C.", "take vitamin c with your B12.", False),
+        ("[x] Send it", "[ ] Send it", True),
+        ("✅ Send it", "Send it", False),
+    ],
+)
+def test_a_value_is_missing_unless_the_source_has_all_of_it(lite, analyser, claim, source, missing):
+    own, other = (each.whole.structure for each in analyser.analyse([lite(claim), lite(source)]))
+    assert bool(missing_values(own, [other])) == missing
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Parking costs $10 a day.", "Parking costs $10."),
+        ("At 2025-03-04 20:00 PST", "At 2025-03-04 04:00 UTC"),
+        ("At 2025-03-04 10:00", "At 2025-03-04 22:00"),
+        ("It holds 512 KB.", "It holds 512 Kb."),
+        ("It holds 500 mL.", "It holds 500 ML."),
+        ("From 5 mW to 5 MW", "From 5 MW to 5 mW"),
+        ("Task 2.1 is done", "Task 2.10 is done"),
+        ("Deliver to Block A", "Deliver to Block I"),
+        ("[ ] Send invoice", "[x] Send invoice"),
+        ("Keep x > 5", "Keep x < 5"),
+    ],
+)
+def test_different_values_are_a_sure_conflict(lite, analyser, pair):
+    [check] = checks(lite, analyser, [pair])
+    assert any(conflict.sure for conflict in check.conflicts)
 
 
 def test_a_changed_code_is_a_sure_conflict_of_names(lite, analyser):

@@ -25,7 +25,7 @@ from spacy_sts.text.sentences import split_sentences
 from spacy_sts.text.structure import read_structure
 from spacy_sts.text.vowel_marks import without_marks
 from spacy_sts.text.words import Words, read_words
-from spacy_sts.values.units import telling_symbols
+from spacy_sts.values.units import with_case_marked
 
 _MOST_CACHED_SPANS = 1000
 _HASHED_WIDTH = 512
@@ -40,7 +40,7 @@ class Analysis:
     annotation: Annotation
     text: str
     identity: str
-    """The text after NFC, case folding and collapsing white space; then any unit such as mW."""
+    """The text after NFC, case folding and collapsing white space, but with mW told from MW."""
     whole: Passage | None
     """The text as one passage, unless it is too long for that."""
     sentences: tuple[Passage, ...] | None
@@ -83,8 +83,8 @@ def direction(vector: Floats, passages: Sequence[Passage]) -> NDArray[np.int8]:
 
 def _analysis(annotation: Annotation, passages: Sequence[Passage], *, long: bool) -> Analysis:
     text = annotation.text
-    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
-    identity = " ".join(folded.split() + telling_symbols(text))
+    folded = unicodedata.normalize("NFD", with_case_marked(text)).casefold()
+    identity = " ".join(unicodedata.normalize("NFC", folded).split())
     foreign = passages[0].english and is_foreign(passages)
     if not long:
         return Analysis(

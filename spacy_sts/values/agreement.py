@@ -1,9 +1,10 @@
 """How two values stand to each other, whatever their notation or unit."""
 
+import datetime
 import math
 import re
 from enum import IntEnum
-from itertools import product
+from itertools import product, starmap
 
 from spacy_sts.values.forms import Clock, Code, Date, Quantity, Reading, Value
 from spacy_sts.values.units import DAY, MONEY
@@ -13,8 +14,10 @@ _CONVERSION_ERROR = 0.035
 _ROUNDING_ERROR = 0.08
 _BEYOND_A_BOUND = 0.25
 _YEARS_AROUND = 5
+_ANY_YEAR = 2000
 _LONGEST_DIALLING_PREFIX = 4
-_PADDING = re.compile(r"(?<=[a-z])0+(?=\d+$)")
+_PADDING = re.compile(r"(?<=[a-z])0(?=[1-9]\d*$)")
+_AS_RATES = {"speed": "length/duration", "bandwidth": "data/duration"}
 _UNITLESS = ("", "rank")
 _NOON = Clock(DAY // 2)
 
@@ -82,6 +85,10 @@ def _signed(quantity: Quantity, own: Value, other: Quantity, theirs: Value) -> Q
 
 def _quantities(a: Quantity, b: Quantity, of_a: Value, of_b: Value) -> Agreement:
     first, second = a.unit.dimension, b.unit.dimension
+    if _AS_RATES.get(first) == second or _AS_RATES.get(second) == first:
+        first = second
+    if first == second == "temperature" and (of_a.change or of_b.change):
+        a, b = (each._replace(unit=each.unit._replace(zero=0)) for each in (a, b))
     turned = _signed(a, of_a, b, of_b), _signed(b, of_b, a, of_a)
     best, (a, b) = EQUAL if turned == (a, b) else CLOSE, turned
     sizes = [(a.magnitude, b.magnitude)]
@@ -98,7 +105,7 @@ def _quantities(a: Quantity, b: Quantity, of_a: Value, of_b: Value) -> Agreement
             return CLOSE if within else DIFFERENT
         # A unit may be left unsaid, and "half" is "50%".
         best, sizes = CLOSE, [*sizes, (a.amount, b.amount)]
-    elif len({a.unit.variety, b.unit.variety} - {""}) > 1:
+    elif len({a.unit.variety, b.unit.variety} - {""}) > 1 or (not first and a.zeros != b.zeros):
         return DIFFERENT
     for x, y in sizes:
         if _same(x, y) or (a.unit.zero != b.unit.zero and abs(x - y) < 1e-9):
@@ -140,10 +147,28 @@ def _date_and_number(date: Date, number: Quantity) -> Agreement:
 
 def _clocks(a: Clock, b: Clock) -> Agreement:
     shift = 0 if a.zone is None or b.zone is None else a.zone - b.zone
-    if (a.seconds - shift - b.seconds) % DAY:
-        to_the_minute = a.seconds // 60 == b.seconds // 60 and 0 in (a.seconds % 60, b.seconds % 60)
-        return CLOSE if to_the_minute and not shift else DIFFERENT
-    return EQUAL if (a.zone is None) == (b.zone is None) else CLOSE
+    x, y, period = a.seconds - shift, b.seconds, DAY
+    if shift and a.weekday is not None and b.weekday is not None:
+        x, y, period = x + a.weekday * DAY, y + b.weekday * DAY, 7 * DAY
+    x, y = round(x % period, 9), round(y % period, 9)
+    if x == y:
+        return EQUAL if (a.zone is None) == (b.zone is None) else CLOSE
+    summer = 3600 * (a.seasonal - b.seasonal) * (None not in (a.zone, b.zone))
+    cut_short = any(x // step == y // step and 0 in (x % step, y % step) for step in (1, 60))
+    return CLOSE if cut_short or (x - summer) % period == y else DIFFERENT
+
+
+def _instants(a: tuple[Date, Clock], b: tuple[Date, Clock]) -> Agreement:
+    """UNRELATED if the zones do not come into it."""
+    (day, x), (other, y) = a, b
+    shift = (x.zone or 0) - (y.zone or 0)
+    if not shift or (level := _clocks(x, y)) is DIFFERENT:
+        return UNRELATED
+    year = day.year or other.year or _ANY_YEAR
+    days = datetime.timedelta(day.day - 1 + round((x.seconds - shift - y.seconds) / DAY))
+    moved = datetime.date(year + _ANY_YEAR * (year < 100), day.month, 1) + days
+    there = Date(day.year and moved.year, moved.month, moved.day, order=day.order)
+    return min(level, max(_dates(there, other), DIFFERENT))
 
 
 def _clock_and_number(clock: Clock, number: Quantity) -> Agreement:
@@ -160,7 +185,7 @@ def _clock_and_number(clock: Clock, number: Quantity) -> Agreement:
 def _phones(x: str, y: str) -> Agreement:
     short, long = sorted((x.lstrip("+0"), y.lstrip("+0")), key=len)
     if short == long:
-        return EQUAL
+        return EQUAL if x == y or "+" in x + y else DIFFERENT
     prefix = len(long) - len(short)
     one_abroad = x.startswith(("+", "00")) != y.startswith(("+", "00")) or long == f"1{short}"
     dialled = one_abroad and len(short) >= 7 and prefix <= _LONGEST_DIALLING_PREFIX
@@ -186,22 +211,22 @@ def _codes(a: Code, b: Code) -> Agreement:
 
 
 def _code_and_number(code: Code, number: Quantity) -> Agreement:
-    if number.unit.dimension not in _UNITLESS or code.kind == "operator":
+    if number.unit.dimension not in _UNITLESS or code.kind in ("operator", "tick"):
         glued = number.unit.dimension.startswith("?") or number.unit.dimension == "current"
         if code.kind != "label" or not glued:
             return UNRELATED
         return CLOSE if code.key[:-1] == f"{number.amount:g}" else DIFFERENT
     places = round(-math.log10(number.step)) if 0 < number.step < 1 else 0
-    digits = f"{number.amount:.{places}f}"
+    digits = f"{'0' * number.zeros}{number.amount:.{places}f}"
     if code.kind == "digits":
         return _phones(code.key, digits) if len(digits) > 4 else UNRELATED
     if code.kind == "version":
         if number.amount >= 10_000:
             return UNRELATED
         return _codes(code, Code("version", digits.removesuffix(".0")))
-    if re.sub("^[a-z]+0*", "", code.key) == digits:
+    if re.sub("^[a-z]+0*", "", code.key) == digits.lstrip("0") != "":
         return CLOSE
-    return DIFFERENT if code.kind == "label" and len(code.key) < 5 else UNRELATED
+    return DIFFERENT if len(code.key) < (5 if code.kind == "label" else 2) else UNRELATED
 
 
 def _readings(a: Reading, b: Reading, of_a: Value, of_b: Value) -> Agreement:
@@ -233,6 +258,8 @@ def _like_with_like(a: Value, b: Value) -> list[tuple[Reading, Reading]]:
     if a.kind == b.kind == "clock":
         # As lengths of time, "09:30" and "9:30 pm" would be equal.
         return [(x, y) for x, y in pairs if isinstance(x, Clock) and isinstance(y, Clock)]
+    if "version" in (a.kind, b.kind) and {a.kind, b.kind} <= {"version", ""}:
+        return pairs[:1]  # Only beside a unit is the 4.50 of "ticket 4.50" an amount.
     if (a.kind == "name") != (b.kind == "name"):
         # "B12" is not "C 12", though it may be "12".
         codes = [(x, y) for x, y in pairs if isinstance(x, Code) and isinstance(y, Code)]
@@ -249,9 +276,15 @@ def _like_with_like(a: Value, b: Value) -> list[tuple[Reading, Reading]]:
 def agreement(a: Value, b: Value) -> Agreement:
     """The best that any two of their readings reach."""
     best = max([_readings(x, y, a, b) for x, y in _like_with_like(a, b)])
+    together = max(starmap(_instants, product(a.instants, b.instants)), default=UNRELATED)
+    if a.kind == b.kind and together >= (DIFFERENT if a.kind == "clock" else CLOSE):
+        return together
+    if a.is_rate != b.is_rate and a.kind and b.kind:
+        return min(best, CLOSE)
     if best is EQUAL and a.kind == b.kind == "clock":
         # "9:30" may be "21:30", but is not surely so.
         halves = {sum([isinstance(each, Clock) for each in value.readings]) for value in (a, b)}
-        at_noon = a.readings[0] == b.readings[0] == _NOON
-        return EQUAL if len(halves) == 1 or at_noon else CLOSE
+        x, y = a.readings[0], b.readings[0]
+        zoned = isinstance(x, Clock) and x.zone is not None and _readings(x, y, a, b) is EQUAL
+        return EQUAL if len(halves) == 1 or zoned or x == y == _NOON else CLOSE
     return best

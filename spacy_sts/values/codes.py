@@ -1,4 +1,4 @@
-"""What only looks like a number: codes, phone numbers and versions. Also operators."""
+"""What only looks like a number: codes, phone numbers and versions. Also operators and ticks."""
 
 import re
 
@@ -11,8 +11,10 @@ from spacy_sts.values.units import CURRENCY_SIGNS
 from spacy_sts.values.word_lists import (
     ARITHMETIC,
     LABELLED_THINGS,
+    NUMBERED_ITEMS,
     OPERATORS,
     STREETS,
+    TICKS,
     VERSION_SIGNS,
     VERSIONED_THINGS,
 )
@@ -40,6 +42,13 @@ _MARKED = re.compile(
     r"(?:(?:utc|gmt)[-+]\d\d?(?::\d\d)?|[a-z]\+\+|[a-g]#|(?:ab|a{1,3}|b{1,3}|[cdo])[-+])(?![\w+#-])"
 )
 _OPERATOR = re.compile(rf"(?<![-=<>!/]){any_of(OPERATORS)}(?![-=<>]\D|/?[a-z]+>)")
+_BOX = re.compile(rf"(?<!\S)(?:\[ ?([x✓✔]?) ?\](?<!\[\])(?= )|({any_of(TICKS)})\ufe0f?)")
+_SIZE = re.compile(
+    rf"([2-6](?=x))?(?:x{{1,5}}([ls])"
+    rf"|(?:x{{1,5}}[- ]?|(?:extra[- ]){{1,3}})(?:(l)arge|(s)mall)){END}"
+)
+_NUMBERED = re.compile(r"(?:[§#] ?|\bno\. ?)$")
+_HEADING = re.compile(r"^[\d.]+ [A-Z][a-z]{2}")
 _IN_A_SUM = re.compile(r"(?<=\d )[-+*÷] \d|(?<=\d)[+*÷]\d")
 _NOT_ALNUM = re.compile(r"[^a-z0-9.]|\.(?!\d)")
 
@@ -64,7 +73,9 @@ def _is_versioned(line: Line, start: int) -> bool:
     required = _REQUIREMENT.search(line.lower, max(start - _REACH, 0), start)
     word = required[1] if required else line.word_before(start)
     lower = word.lower()
-    if lower in VERSIONED_THINGS or not VERSION_SIGNS.isdisjoint(line.lower.split()):
+    if {lower, lower.removesuffix("s")} & VERSIONED_THINGS or line.before(_NUMBERED, start):
+        return True
+    if not VERSION_SIGNS.isdisjoint(line.lower.split()) or _HEADING.match(line.text, start):
         return True
     is_name = len(word) > 2 and lower not in STOP_WORDS and not wordnet().readings(lower)
     return line.english and is_name and word.isascii() and lower not in ("gpa", "bmi", "avg", "qty")
@@ -85,6 +96,8 @@ def read_version(line: Line, start: int) -> Value | None:
         plain = read_quantity(line, start)
         if not plain or plain[:2] != match.span() or not _is_versioned(line, start):
             return None
+        if line.word_before(start).lower() in NUMBERED_ITEMS:
+            return Value(start, match.end(), (code, *plain.readings))
     return Value(start, match.end(), (code,))
 
 
@@ -105,6 +118,11 @@ def _is_label(line: Line, start: int) -> bool:
 
 def read_code(line: Line, start: int) -> Value | None:
     text = line.lower
+    if match := _SIZE.match(text, start):
+        extras = int(match[1] or 0) or match[0].count("x")
+        return Value(
+            start, match.end(), (Code("name", "x" * extras + match[match.lastindex or 0]),)
+        )
     if (match := _MARKED.match(text, start)) and (
         line.text[start].isupper() or "-" not in match[0]
     ):
@@ -138,6 +156,9 @@ def read_code(line: Line, start: int) -> Value | None:
 
 def read_operator(line: Line, start: int) -> Value | None:
     text = line.lower
+    if match := _BOX.match(text, start):
+        state = TICKS[match[2]] if match[2] else "done" if match[1] else "open"
+        return Value(start, match.end(), (Code("tick", state),))
     if match := _OPERATOR.match(text, start):
         return Value(start, match.end(), (Code("operator", OPERATORS[match[0]]),))
     if text[start] not in ARITHMETIC or not 0 < start < len(text) - 1:

@@ -1,5 +1,6 @@
 """Which values of two texts agree."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -7,14 +8,17 @@ from zlib import crc32
 
 from spacy_sts.values.agreement import CLOSE, EQUAL, Agreement, agreement, is_year, last_place
 from spacy_sts.values.codes import squashed
-from spacy_sts.values.expressions import EVERY, NUMBER_SIGN
+from spacy_sts.values.expressions import AT, EVERY, NUMBER_SIGN
 from spacy_sts.values.forms import Clock, Code, Date, Quantity, Value
+from spacy_sts.values.operators import values_beside
+from spacy_sts.values.rates import left_out
 from spacy_sts.values.terms import Range, Terms, Valued
 
 _MOST_PAIRS_TRIED = 100
 _MOST_CODE_TERMS = 8
 _SHORTEST_RESPELLED = 3
 _COARSEST_ROUNDING = 0.1
+_SERIAL = re.compile(r"\d{7,}(?<!000)")
 
 
 def _places(value: Value) -> Iterator[float]:
@@ -54,16 +58,20 @@ def agreeing(a: Sequence[Value], b: Sequence[Value]) -> list[tuple[Value, Value,
 
 def respelled(value: Value, own: Terms, other: Terms) -> Range | None:
     """The other text's terms that spell this code with other gaps, as "BA 151" does "BA151"."""
-    first = value.readings[0]
-    if not (isinstance(first, Code) and first.kind != "operator") and value.kind[:1] != "?":
+    written = "".join(own.lowers[value.start : value.end])
+    is_code = isinstance(value.readings[0], Code) and value.kind not in ("operator", "tick")
+    if not (is_code or value.kind[:1] == "?" or _SERIAL.fullmatch(written)):
         return None
-    key = squashed("".join(own.lowers[value.start : value.end]))
+    key = squashed(written)
     if len(key) < _SHORTEST_RESPELLED or key.isalpha() or key.startswith(("utc", "gmt")):
         return None
     for start, lower in enumerate(other.lowers):
         spelled = ""
         for end in range(start, min(start + _MOST_CODE_TERMS, len(other)) * (lower[:1] == key[0])):
-            spelled += squashed(other.lowers[end])
+            # A comma may be a decimal point, or part two numbers.
+            spelled += (
+                "," if "," in other.lowers[end] and not value.kind else squashed(other.lowers[end])
+            )
             if spelled == key:
                 return start, end + 1
             if not key.startswith(spelled):
@@ -97,6 +105,8 @@ def _runs(text: Valued) -> dict[Range, tuple[list[Value], list[str]]]:
             values.append(value)
             is_rate = value.kind == "duration" and _is_rate(value, text.terms)
             leads.append(EVERY if is_rate else value.lead.removeprefix(NUMBER_SIGN))
+            if value.lead == AT and value.kind == "date":
+                values.insert(-1, values.pop())  # The date first, whichever is written first.
     return runs
 
 
@@ -121,11 +131,9 @@ def equal_values(first: Valued, second: Valued) -> list[tuple[Range, Range]]:
 
     No two ranges of a passage overlap. They count from the passage's start, in the first's order.
     """
-    if not (first.values and second.values):
-        return []
     alike = [
         (x, y)
-        for x, y, level in agreeing(first.values, second.values)
+        for x, y, level in agreeing(values_beside(first, second), values_beside(second, first))
         if level is EQUAL and (x.kind == "name") == (y.kind == "name")
     ]
     pairs = _equal_expressions(first, second, alike) + [
@@ -157,14 +165,14 @@ def _is_rate(value: Value, terms: Terms) -> bool:
 
 def _is_rounding_of(claimed: Value, given: Value, claim: Terms) -> bool:
     grouped = "," in claim.lowers[claimed.start]
-    for x, y in product(claimed.readings, given.readings):
+    for x, y in product(claimed.readings * (claimed.kind != "version"), given.readings):
         if not (isinstance(x, Quantity) and isinstance(y, Quantity)):
             continue
         exact = (is_year(x) and not grouped) or x.unit.dimension in ("rank", "decade")
-        if not exact and x.unit[0] in (
-            "",
-            y.unit[0],
-        ):
+        # The same number that did not agree differs in something else, as 42 and 0042 do.
+        exact = exact or x.amount == y.amount or (claimed.change and x.unit != y.unit)
+        exact = exact or (claimed.is_rate and given.is_rate and x.unit[0] != claimed.kind)
+        if not exact and x.unit[0] in ("", y.unit[0]):
             ours, theirs = x.magnitude, y.magnitude if x.unit.dimension else y.amount
             if claimed.hedge == (">" if theirs > ours else "<"):
                 return True
@@ -174,9 +182,13 @@ def _is_rounding_of(claimed: Value, given: Value, claim: Terms) -> bool:
     return False
 
 
-def _is_given(value: Value, claim: Terms, source: Valued) -> bool:
+def _is_given(value: Value, claim: Valued, source: Valued) -> bool:
     for given in source.values:
         level = agreement(value, given)
+        # A price "per person" bears out the price, but a dose "per kg" does not bear out the dose.
+        dropped = [per for per in left_out(given, value, claim) if per.dimension[0] != "?"]
+        if dropped or left_out(value, given, source):
+            continue
         if level is CLOSE and isinstance(date := value.readings[0], Date):
             # A year does not bear out a full date, though the full date bears out the year.
             other = given.readings[0]
@@ -186,9 +198,19 @@ def _is_given(value: Value, claim: Terms, source: Valued) -> bool:
                 and (other.month or not date.month)
             ):
                 return True
-        elif level >= CLOSE or _is_rounding_of(value, given, claim):
+        elif level >= CLOSE or _is_rounding_of(value, given, claim.terms):
             return True
-    return respelled(value, claim, source.terms) is not None
+        if value.start in range(*respelled(given, source.terms, claim.terms) or (0,)):
+            return True
+    return respelled(value, claim.terms, source.terms) is not None
+
+
+def _sort(value: Value) -> str:
+    """Whether it is a tick, a letter or a size, if it is any of those."""
+    first = value.readings[0]
+    if not (isinstance(first, Code) and first.key.isalpha()):
+        return ""
+    return "letter" if len(first.key) == 1 else first.kind
 
 
 def missing_values(claim: Valued, source: Sequence[Valued]) -> list[Range]:
@@ -197,10 +219,12 @@ def missing_values(claim: Valued, source: Sequence[Valued]) -> list[Range]:
     A value that is less precise than the source's agrees with it. Words that may be no count at
     all, such as "one" and "a day", are never missing.
     """
-    terms = claim.terms
+    # A tick may be a bullet, and a letter or a size may be written where it is not read as one.
+    rivals = {_sort(value) for passage in source for value in passage.values}
     return [
-        terms.token_range(value.start, value.end)
+        claim.terms.token_range(value.start, value.end)
         for value in claim.values
         if not value.loose and value.kind != "operator"
-        if not any(_is_given(value, terms, passage) for passage in source)
+        if not _sort(value) or _sort(value) in rivals
+        if not any(_is_given(value, claim, passage) for passage in source)
     ]

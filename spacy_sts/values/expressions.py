@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from spacy_sts.values.forms import Value
 from spacy_sts.values.line import Line
 
-NUMBER_SIGN, EVERY = "number", "every"
+NUMBER_SIGN, EVERY, AT = "number", "every", "at"
 _LEAD = re.compile(
     rf"(?:(?P<{NUMBER_SIGN}>#|\b(?:no\.|nr\.?|number))|(?P<tolerance>±|\+/?-|\bplus or minus)"
     rf"|\b(?P<{EVERY}>(?:once )?every|once(?= $))) ?$"
@@ -14,6 +14,7 @@ _LEAD = re.compile(
 _JOINT = re.compile(
     r" ?(?:(?P<to>[-–—]|to|through|until|till)|(?P<by>[x×*]|by)|(?P<over>/|over|out of)) ?"
 )
+_DATE_AND_TIME = re.compile(rf"(?P<{AT}>,? ?(?:at|on|[-–@])? ?)")
 _LONGEST_LEAD = 16
 
 
@@ -21,7 +22,10 @@ def expressions(line: Line, values: Sequence[Value]) -> Iterator[tuple[int, int,
     """The characters of each run of joined values, and its values with their ``lead`` set."""
     start, run = 0, list[Value]()
     for value in values:
-        if run and (joint := _JOINT.fullmatch(line.lower, run[-1].end, value.start)):
+        pattern = (
+            _DATE_AND_TIME if run and {run[-1].kind, value.kind} == {"date", "clock"} else _JOINT
+        )
+        if run and (joint := pattern.fullmatch(line.lower, run[-1].end, value.start)):
             run.append(value._replace(lead=joint.lastgroup or ""))
             continue
         if run:

@@ -21,6 +21,8 @@ class Quantity(NamedTuple):
     """The place value of the last digit written; 0 for a fraction."""
     scale: float = 1.0
     """The part of the amount that a word such as "million" gave."""
+    zeros: int = 0
+    """Those before a code such as 0042."""
 
     @property
     def magnitude(self) -> float:
@@ -42,17 +44,20 @@ class Date(NamedTuple):
 
 
 class Clock(NamedTuple):
-    seconds: int
+    seconds: float
     """Since midnight."""
     zone: int | None = None
     """Seconds ahead of UTC."""
+    seasonal: bool = False
+    """Whether the zone, like "ET", is an hour further ahead in summer."""
+    weekday: int | None = None
 
 
 class Code(NamedTuple):
     """What is compared character by character."""
 
     kind: str
-    """One of "name" (BA-151), "label" (7A), "digits" (a phone number), "version" and "operator"."""
+    """One of "name" (BA-151), "label" (7A), "digits" (a phone's), "version", "operator", "tick"."""
     key: str
 
 
@@ -80,6 +85,12 @@ class Value(NamedTuple):
     """The sense of what introduces it or joins it to the last, such as "number" or "to"."""
     expression: tuple[int, int] | None = None
     """The terms of it, its lead and the values joined to it, if they hold nothing else."""
+    per: tuple[Unit, ...] = ()
+    """What it is counted per. A noun that is no unit, such as "seat", has the dimension "?seat"."""
+    change: bool = False
+    """Whether it is a difference, like the temperature in "warmed by 10 °C"."""
+    instants: tuple[tuple[Date, Clock], ...] = ()
+    """What a date, or a time with a zone, may mean together with the other."""
 
     @property
     def kind(self) -> str:
@@ -88,6 +99,10 @@ class Value(NamedTuple):
         if isinstance(first, Quantity):
             return first.unit.dimension
         return first.kind if isinstance(first, Code) else type(first).__name__.lower()
+
+    @property
+    def is_rate(self) -> bool:
+        return "/" in self.kind or self.kind in ("speed", "bandwidth", "pressure", "frequency")
 
     @property
     def numeric(self) -> bool:

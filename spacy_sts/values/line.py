@@ -19,6 +19,11 @@ def any_of(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))})"
 
 
+def is_cased(text: str) -> bool:
+    """False if it is typed all in capitals or all in lower case, which then tell nothing."""
+    return not (text.islower() or (text.isupper() and _CAPITALS.search(text)))
+
+
 class Line:
     def __init__(self, text: str, *, english: bool) -> None:
         if not text.isascii():
@@ -26,8 +31,7 @@ class Line:
         self.text = text
         self.lower = text.lower()
         self.english = english
-        self.cased = not (text.isupper() and _CAPITALS.search(text))
-        """False if it is typed in capitals, which then tell nothing."""
+        self.cased = is_cased(text)
         self.floor = 0
         """The end of the last value read."""
 

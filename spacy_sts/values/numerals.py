@@ -68,9 +68,15 @@ def _decimal(digits: str, point: str) -> Quantity:
     return Quantity(float(f"0{re.sub(r'[^0-9]', '', whole)}.{part}"), step=10.0 ** -len(part))
 
 
+def _whole(digits: str) -> Quantity:
+    """Two digits, as in "episode 07", are only padded."""
+    zeros = len(digits) - len(digits.lstrip("0") or "0")
+    return Quantity(float(digits), zeros=zeros if len(digits) > 2 else 0)
+
+
 def _readings(digits: str, *, english: bool) -> tuple[Quantity, ...]:
     if digits.isdecimal():
-        return (Quantity(float(digits)),)
+        return (_whole(digits),)
     if not english and _THOUSANDS_OR_DECIMAL.fullmatch(digits):
         return _decimal(digits, "_"), _decimal(digits, digits[-4])
     comma = digits.count(".") > 1 or _DECIMAL_COMMA.fullmatch(digits)
@@ -151,7 +157,7 @@ def in_words(line: Line, start: int) -> Numeral | None:
     text = line.lower
     end, digits = _spoken_digits(text, start)
     if len(digits) > 2:
-        return Numeral(end, (Quantity(float(digits)),))
+        return Numeral(end, (_whole(digits),))
     end, value, rank = _whole_number(text, start)
     if end == start and _BARE_POINT.match(text, start):
         end, digits = _spoken_digits(text, start + len("point"))

@@ -2,16 +2,20 @@
 
 import re
 
+from spacy_sts.lexicon.word_lists import STOP_WORDS
+from spacy_sts.values.agreement import is_year
 from spacy_sts.values.forms import Code, Quantity, Reading, Unit, Value
 from spacy_sts.values.line import END, Line, any_of
 from spacy_sts.values.numerals import CARDINALS, RANK, Numeral, in_digits, in_words
 from spacy_sts.values.units import CURRENCY_SIGNS, MONEY, SYMBOLS, UNITS
 from spacy_sts.values.word_lists import (
+    CHANGES,
     DENOMINATORS,
     FALLS,
     FOREIGN_SCALES,
     HEDGES,
     LOOSE_QUANTITY_WORDS,
+    PERIODS,
     QUANTITY_WORDS,
     SCALE_LETTERS,
     SCALES,
@@ -23,6 +27,10 @@ _SIGN = re.compile(rf"(?:(?<![^ (\[=:,<>~])(?<!\d )([-–+])|{_START}(minus|nega
 _HEDGE = re.compile(rf"{_START}(?:(no|not) )?({any_of(HEDGES)}) ?(?:an? )?$")
 _FALL_BEFORE = re.compile(rf"{_START}{any_of(FALLS)}(?: by| of|:)? $")
 _FALL_AFTER = re.compile(rf" {any_of(FALLS)}{END}")
+_CHANGE_BEFORE = re.compile(
+    rf"{_START}{any_of(CHANGES)}(?: (?:of|is|was|an?|another|up to|{any_of(HEDGES)}))* ?$"
+)
+_CHANGE_AFTER = re.compile(rf" (?:of )?(?!by|with){any_of(CHANGES | {'above', 'below'})}{END}")
 _REPEATED = re.compile(r" \((\d[\d,]*)\)")
 _BEFORE_A_LOSS = re.compile(r"(?::|\b(?:of|is|was|were|at)) \($")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)")
@@ -49,6 +57,11 @@ _WORDS_TOO = re.compile(r" (?:in(?! ?(?:[.,;)x×]|$))|a|d|y|t|p|[a-z]['.-][a-z])
 _BY = re.compile(r" ?[x×] ?\d")
 _SMALLER_PART = re.compile(r",? and |,? |")
 _PER = re.compile(r" ?(?=/|(?:per|an?|each|every) |[a-z]+ly)")
+_AT_A_TIME = re.compile(r" (?:ago|later|earlier|early|late)\b")
+_COUNTED = re.compile(r"(?: of)? ([a-z]+)")
+_PER_NOUN = re.compile(
+    r"( per |/| an? (?=night|head|person|share|second(?! \w))| (?=nightly))([a-z]{3,})\b"
+)
 _FOLD = re.compile(rf"({any_of(CARDINALS)})fold")
 _ARTICLE = re.compile(rf"(?:an?|every|each|per){END}|/")
 _QUANTITY_WORD = re.compile(any_of(QUANTITY_WORDS | LOOSE_QUANTITY_WORDS) + END)
@@ -106,7 +119,9 @@ def _scaled(line: Line, numeral: Numeral) -> Numeral:
         end = article.end()
     pattern, scales = (_SCALE, SCALES) if line.english else (_FOREIGN_SCALE, FOREIGN_SCALES)
     for _ in range(2):
-        if match := pattern.match(line.lower, end):
+        if (match := pattern.match(line.lower, end)) and not line.text.endswith(
+            "mN", 0, match.end()
+        ):
             end, readings = match.end(), tuple([r.times(scales[match[1]]) for r in readings])
     return Numeral(end, readings)
 
@@ -175,24 +190,51 @@ def _measured(line: Line, numeral: Numeral, currency: tuple[Unit, ...]) -> Numer
     return Numeral(end, readings)
 
 
+def _per_unit(line: Line, start: int) -> Value | None:
+    """The "a day" of "$10 a day", but not of "$10 a day ago"."""
+    gap = _PER.match(line.lower, start)
+    per = read_worded_quantity(line, gap.end()) if gap else None
+    is_unit = per and per.loose and per.kind not in ("", "times")
+    return per if per and is_unit and not _AT_A_TIME.match(line.lower, per.end) else None
+
+
+def _denominators(line: Line, numeral: Numeral) -> tuple[Unit, ...]:
+    """All that an amount is per, as in "25 mg/kg/day", "2 tablets a day" and "$5 per seat"."""
+    end, (amount, *_) = numeral
+    if not line.english or is_year(amount) or amount.unit == RANK:
+        return ()
+    found: list[Unit] = []
+    counted = _COUNTED.match(line.lower, end)
+    starts = [end, counted.end()] if counted and counted[1] not in STOP_WORDS else [end]
+    while starts:
+        start = starts.pop(0)
+        if (per := _per_unit(line, start)) and isinstance(one := per.readings[0], Quantity):
+            after = _COUNTED.match(line.lower, per.end)
+            if line.lower[per.end - 2 : per.end] == "ly" and after and after[1] not in STOP_WORDS:
+                break  # As in "5 weekly reports".
+            found, starts = [*found, one.unit], [per.end]
+        elif (noun := _PER_NOUN.match(line.lower, start)) and noun[2] not in STOP_WORDS:
+            if noun[1] == "/" and amount.unit.dimension not in MONEY and start == end:
+                break  # As in "16 GB/black".
+            found, starts = [*found, PERIODS.get(noun[2], Unit(f"?{noun[2]}"))], [noun.end()]
+    return tuple(found)
+
+
 def _as_rate(line: Line, numeral: Numeral) -> Numeral:
     """Add the "per hour" of "$20 per hour". It keeps its readings as a plain amount."""
     amounts = [
         each for each in numeral.readings if each.unit.dimension not in ("", "rank", "times")
     ]
-    gap = _PER.match(line.lower, numeral.end) if numeral.readings[0] in amounts else None
-    per = read_worded_quantity(line, gap.end()) if gap else None
-    if not (per and per.loose and per.kind not in ("", "times")):
+    if not (numeral.readings[0] in amounts and (per := _per_unit(line, numeral.end))):
         return numeral
-    units = [
-        (each, Unit(f"{each.unit.dimension}/{one.unit.dimension}", each.unit.size / one.magnitude))
+    rates = [
+        each._replace(unit=Unit(f"{unit.dimension}/{one.unit.dimension}", size, unit.variety))
         for one in per.readings
         if isinstance(one, Quantity) and one.unit.dimension and one.magnitude > 0
         for each in amounts
+        for unit, size in [(each.unit, each.unit.size / one.magnitude)]
     ]
-    return Numeral(
-        per.end, (*[each._replace(unit=unit) for each, unit in units], *numeral.readings)
-    )
+    return Numeral(per.end, (*rates, *numeral.readings))
 
 
 def _other_readings(line: Line, start: int, plain: Numeral, found: Numeral) -> tuple[Reading, ...]:
@@ -217,10 +259,11 @@ def _other_readings(line: Line, start: int, plain: Numeral, found: Numeral) -> t
 
 def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) -> Value:
     first = start
-    currency = line.before(_CURRENCY, start)
+    currency = None if loose else line.before(_CURRENCY, start)
     found = _measured(line, plain, CURRENCY_SIGNS[currency[1]] if currency else ())
     if found == plain and line.word_before(start).lower() in ("age", "aged"):
         found = Numeral(plain.end, _with_units(plain.readings, UNITS["year"]))
+    per = () if loose else _denominators(line, found)
     found = found if loose else _as_rate(line, found)
     start = currency.start() if currency else start
     sign = line.before(_SIGN, start)
@@ -245,7 +288,11 @@ def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) ->
         hedge = HEDGES[match[2]]
         hedge = {"<": ">", ">": "<"}.get(hedge, hedge) if match[1] else hedge
     others = () if mark else _other_readings(line, first, plain, found)
-    return Value(start, end, (*readings, *others), loose, hedge, trend)
+    change = any(reading.unit.dimension == "temperature" for reading in readings)
+    change = change and bool(
+        line.before(_CHANGE_BEFORE, start) or _CHANGE_AFTER.match(line.lower, end)
+    )
+    return Value(start, end, (*readings, *others), loose, hedge, trend, per=per, change=change)
 
 
 def read_quantity(line: Line, start: int) -> Value | None:
@@ -265,7 +312,9 @@ def read_worded_quantity(line: Line, start: int) -> Value | None:
         loose = match[0] in LOOSE_QUANTITY_WORDS
         if unit.dimension or loose:
             hedge = "~" if match[0].endswith("s") and not unit.dimension else ""
-            return Value(start, match.end(), (Quantity(amount, unit),), loose, hedge)
+            found = Numeral(match.end(), (Quantity(amount, unit),))
+            per = _denominators(line, found) if unit.dimension == "times" else ()
+            return Value(start, *found, loose, hedge, per=per)
         return _quantity(line, start, Numeral(match.end(), (Quantity(amount, step=amount // 12),)))
     if match := _FOLD.match(line.lower, start):
         return Value(start, match.end(), (Quantity(CARDINALS[match[1]], Unit("times")),))
@@ -273,7 +322,7 @@ def read_worded_quantity(line: Line, start: int) -> Value | None:
         return None
     end, units = read_unit(line, match.end())
     name = line.lower[match.end() : end].strip()
-    is_unit = units and name != "second" and (len(name) > 2 or match[0] in ("/", "per"))
+    is_unit = units and (match[0] in ("/", "per") or (len(name) > 2 and name != "second"))
     part = _PART.match(line.lower, match.end())
     is_part = part and line.lower.startswith((" of ", " million"), part.end())
     if not (is_part or (is_unit and name[-1].isalpha())):

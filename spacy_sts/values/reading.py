@@ -9,11 +9,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from spacy_sts.values.clocks import NAMED_HOURS, read_clock
+from spacy_sts.values.clocks import NAMED_HOURS, read_clock, tie_instants
 from spacy_sts.values.codes import read_code, read_operator, read_phone, read_version
 from spacy_sts.values.dates import read_date
 from spacy_sts.values.expressions import expressions
-from spacy_sts.values.forms import Date, Quantity, Reading, Value
+from spacy_sts.values.forms import Code, Date, Quantity, Reading, Value
 from spacy_sts.values.line import Line
 from spacy_sts.values.numerals import (
     CARDINALS,
@@ -27,10 +27,12 @@ from spacy_sts.values.units import MONEY, UNITS
 from spacy_sts.values.word_lists import (
     DECADES,
     DENOMINATORS,
+    LABELLED_THINGS,
     LOOSE_QUANTITY_WORDS,
     MONTHS,
     NUMBERED_THINGS,
     QUANTITY_WORDS,
+    TICKS,
 )
 
 _STARTERS = frozenset(
@@ -38,7 +40,10 @@ _STARTERS = frozenset(
 ) | {"quarter", "fy", "point", "ext", "extension", *(f"{word}fold" for word in CARDINALS)}
 _ARTICLES = frozenset({"a", "an", "every", "per"})
 _AFTER_ARTICLES = frozenset({*UNITS, *DENOMINATORS, "square", "cubic"})
-_SIGNS = re.compile(rf"[\d!=<>≠≤≥+*×÷&|#/{VULGAR_FRACTIONS}]|^[-(]$|^[a-z]+-")
+_SIGNS = re.compile(
+    rf"[\d!=<>≠≤≥+*×÷&|#/\[{VULGAR_FRACTIONS}{''.join(TICKS)}]|^[-(]$|^[a-z]+-|^[a-z]\.$"
+)
+_AFTER_A_LETTER = re.compile(r"\.?(?: |$)|[,;:)!?]")
 _ATOM = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 _RANGE_GAP = re.compile(r" ?(?:[-–—]|to) ?|[:/]|( (?:and|or|by) | ?[x×] ?)")
 _IN_DIGITS = (read_date, read_clock, read_phone, read_version, read_code, read_quantity)
@@ -59,6 +64,8 @@ def _starts(terms: Terms, *, english: bool) -> list[int]:
                 english
                 and (
                     lower in _STARTERS
+                    or lower.startswith(("x", "extra"))
+                    or (len(lower) == 1 and _is_letter(terms, i))
                     or terms.texts[i] in ROMAN_NUMERALS
                     or (lower in _ARTICLES and terms.lower(i + 1) in _AFTER_ARTICLES)
                 )
@@ -97,6 +104,35 @@ def _is_roman(terms: Terms, i: int) -> bool:
         is_subject = "".join(terms.tags[i + 1 : i + 2]).startswith(("VB", "MD", "RB"))
         return titled or numeral != "I" or not is_subject
     return titled and len(numeral) > 1
+
+
+def _is_letter(terms: Terms, i: int) -> bool:
+    """Whether one letter names a thing, as in "Block A" and "vitamins C and D"."""
+    letter = terms.texts[i].removesuffix(".")
+    if not (i and len(letter) == 1 and letter.isascii() and letter.isalpha()):
+        return False
+    before, after = terms.lowers[i - 1], "".join(terms.tags[i + 1 : i + 2])
+    if before in ("and", "or"):
+        return letter.isupper() and letter != "I" and i > 2 and len(terms.texts[i - 2]) == 1
+    listed = before in LABELLED_THINGS
+    if letter.islower():
+        return listed and (letter not in "ai" or not terms.lower(i + 1).isalnum())
+    if letter == "I" and after.startswith(("VB", "MD", "RB")) and after != "VBZ":
+        return listed and terms.texts[i - 1].istitle()
+    is_noun = terms.tags[i - 1].startswith("NN") or terms.texts[i - 1].istitle()
+    return listed or (terms.content[i - 1] and is_noun)
+
+
+def _lettered(line: Line, terms: Terms, i: int, start: int) -> Value | None:
+    """A Roman numeral or a letter that labels something. "I" may be both."""
+    text = terms.texts[i]
+    readings: tuple[Reading, ...] = (Quantity(ROMAN_NUMERALS[text]),) if _is_roman(terms, i) else ()
+    alone = terms.spaces[i - 1] and _AFTER_A_LETTER.match(line.lower, start + 1)
+    if alone and _is_letter(terms, i):
+        # "Tower I" may be "Tower 1" too.
+        numeral = [Quantity(1)] * (line.text[start] == "I" and not readings)
+        readings += (Code("name", line.lower[start]), *numeral)
+    return Value(start, start + len(text.removesuffix(".")), readings) if readings else None
 
 
 def _shared(own: Value, other: Value) -> tuple[Reading, ...]:
@@ -166,12 +202,13 @@ def read_values(terms: Terms, *, english: bool) -> tuple[Value, ...]:
     for i in starts:
         position, end = max(position, offsets[i]), offsets[i] + len(terms.texts[i])
         while position < end and (atom := _ATOM.match(line.lower, position)):
-            value = _read_at(line, position, atom[0])
-            if not value and english and position == offsets[i] and _is_roman(terms, i):
-                value = Value(position, end, (Quantity(ROMAN_NUMERALS[terms.texts[i]]),))
+            if value := _read_at(line, position, atom[0]):
+                line.floor = value.end
+            elif english and position == offsets[i]:
+                value = _lettered(line, terms, i, position)
             position = value.end if value else atom.end()
             if value:
                 values.append(value)
-                line.floor = position
     _complete_ranges(line, values)
+    tie_instants(values)
     return tuple(_in_terms(line, values, offsets))

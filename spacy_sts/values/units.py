@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from spacy_sts.values.forms import Unit
+from spacy_sts.values.line import is_cased
 
 DAY = 86_400
 YEAR = 365.25 * DAY
@@ -22,14 +23,15 @@ _SIZES: dict[str, dict[str, float]] = {
     "workdays": {": business_day working_day": 1},
     "mass": {
         "μg ug: mcg microgram": 1e-6, "mg: milligram": 1e-3, "g: gm gr gram gramme": 1,
-        "kg: kgs kilo kilogram": 1e3, "t: ton tonne metric_ton": 1e6, ": oz ounce": _POUND / 16,
+        "kg: kgs kilo kilogram": 1e3, "Mg: megagram": 1e6,
+        "t: ton tonne metric_ton": 1e6, ": oz ounce": _POUND / 16,
         ": lb pound": _POUND, "st: stone": 14 * _POUND,
     },
     "length": {
         "nm: nanometer": 1e-9, "μm um: micron micrometer": 1e-6, "mm: millimeter": 1e-3,
         "cm: centimeter": 0.01, "m: meter": 1, "km: kms kilometer": 1e3,
         "in \" '': inch inches": _INCH, "': ft foot feet": 12 * _INCH, ": yd yard": 36 * _INCH,
-        "mi: mile": _MILE, "nmi: nautical_mile": 1852,
+        "Mm: megameter": 1e6, "mi: mile": _MILE, "nmi: nautical_mile": 1852,
     },
     "area": {
         "m² m2: sqm sq_m square_meter": 1, "cm² cm2: sq_cm square_centimeter": 1e-4,
@@ -75,10 +77,11 @@ _PREFIXES = {
 _PREFIXED = (
     ("power", "W", "watt", 1, "mkMGT"), ("energy", "Wh", "watt_hour", 3600, "mkMGT"),
     ("energy", "J", "joule", 1, "mkM"), ("voltage", "V", "volt", 1, "mkM"),
-    ("current", "A", "amp", 1, "μmk"), ("current", "", "ampere", 1, "m"),
-    ("charge", "Ah", "amp_hour", 1, "m"), ("resistance", "Ω", "ohm", 1, "mkM"),
+    ("current", "A", "amp", 1, "pnμmkM"), ("current", "", "ampere", 1, "m"),
+    ("charge", "Ah", "amp_hour", 1, "mM"), ("resistance", "Ω", "ohm", 1, "mkM"),
     ("frequency", "Hz", "hertz", 1, "mkMG"), ("pressure", "Pa", "pascal", 1, "mkMG"),
-    ("capacitance", "F", "farad", 1, "pnμu"), ("force", "N", "newton", 1, "k"),
+    ("capacitance", "F", "farad", 1, "pnμu"), ("force", "N", "newton", 1, "mkM"),
+    ("dose", "Sv", "sievert", 1, "μmM"), ("energy", "eV", "electronvolt", 1.602e-19, "mkMG"),
     ("concentration", "M", "molar", 1, "nμm"),
     ("substance", "mol", "mole", 1, "μum"), ("data", "B", "byte", 1, "kMGT"),
     ("data", "b bit", "bit", 1 / 8, "kMGT"),
@@ -140,7 +143,11 @@ def _add_prefixed(dimension: str, symbols: str, name: str, size: float, prefixes
         word, factor = _PREFIXES[prefix]
         entry = f"{' '.join(prefix + symbol for symbol in symbols.split())}: {word}{name}"
         _add(entry, Unit(dimension, size * factor))
+        if prefix == "k" and dimension in ("data", "bandwidth"):
+            for symbol in symbols.split():
+                SYMBOLS[f"K{symbol}"] += (Unit(dimension, size * factor),)
         if name == "byte":
+            SYMBOLS["KB"] += (Unit(dimension, 1024, "binary"),) * (prefix == "k")
             _add(entry, Unit(dimension, 1024**power, "binary"))
 
 
@@ -167,16 +174,22 @@ def _fill() -> None:
     _add(": oz ounce", Unit("volume", _GALLON / 128))
     _add(": pint", Unit("volume", 0.568261))
     _add(": ton", Unit("mass", 2000 * _POUND))
+    _add(": megaliter", Unit("volume", 1e6))
+    # Labels often have "ML" for "ml", but whoever writes "mL" minds the case.
+    SYMBOLS["mL"] = (Unit("volume", 1e-3, "minded"),)
+    SYMBOLS["ML"] = SYMBOLS["Ml"] = (Unit("volume", 1e-3, "unminded"), Unit("volume", 1e6))
 
 
 _fill()
 CURRENCY_SIGNS, SYMBOLS, UNITS = dict(CURRENCY_SIGNS), dict(SYMBOLS), dict(UNITS)
 
 _CASE_MATTERS = re.compile(
-    r"\d\s*(?:-\s*)?(m(?:Wh?|J|V|Ω|Hz|Pa|M)|Nm|nM|[kMGT](?:b(?:/s)?|Bps))(?!\w)"
+    r"\d\s*(?:-\s*)?"
+    r"(?:m(?:Wh?|J|V|Ω|Hz|Pa|M|eV)|M(?:[gmlLN]|Ah?|Sv)|Nm|nM|pA|[kKMGT](?:b(?:/s)?|Bps))(?!\w)"
 )
 
 
-def telling_symbols(text: str) -> list[str]:
-    """The units in a text that case folding would confuse with others, as mW with MW."""
-    return _CASE_MATTERS.findall(text)
+def with_case_marked(text: str) -> str:
+    """With a mark after each unit that case folding would confuse with another, as mW with MW."""
+    found = _CASE_MATTERS.search(text) and is_cased(text)
+    return _CASE_MATTERS.sub("\\g<0>\0", text) if found else text

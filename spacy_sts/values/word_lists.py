@@ -55,6 +55,10 @@ LOOSE_QUANTITY_WORDS: dict[str, tuple[float, Unit]] = {
         }.items()
     },
 }  # fmt: skip
+PERIODS = {
+    word: Unit("duration", size)
+    for word, size in {"second": 1, "night": DAY, "nightly": DAY, "annum": YEAR}.items()
+}
 HEDGES = {
     phrase.replace("_", " "): hedge
     for hedge, phrases in {
@@ -69,6 +73,13 @@ FALLS = word_set(
     """
     down fell fall falls fallen drop drops dropped decrease decreased decline declined lost loss
     lower reduced reduction cut shrank slipped deficit overdrawn debit off behind
+    """
+)
+CHANGES = word_set(
+    """
+    by up down rose rise rises risen fell fall falls fallen drop drops dropped increase increased
+    decrease decreased warmed cooled warming cooling change difference gap swing jump jumped within
+    gained lost warmer cooler hotter colder higher lower apart ± +/-
     """
 )
 
@@ -125,8 +136,18 @@ DECADES = {
 ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "ist": 5.5, "jst": 9,
     "aest": 10, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8,
-    "pdt": -7,
+    "pdt": -7, "eest": 3, "msk": 3, "sast": 2, "sgt": 8, "hkt": 8, "awst": 8, "kst": 9, "acst": 9.5,
+    "aedt": 11, "nzst": 12, "nzdt": 13, "akst": -9, "akdt": -8, "hst": -10, "brt": -3,
 }  # fmt: skip
+SEASONAL_ZONES = {
+    "et": -5, "eastern": -5, "ct": -6, "central": -6, "mt": -7, "mountain": -7, "pt": -8,
+    "pacific": -8,
+}  # fmt: skip
+TICKS = {
+    mark: state
+    for state, marks in {"open": "☐⬜", "done": "✓✔☑☒✅", "crossed": "✗✘❌"}.items()
+    for mark in marks
+}
 STREETS = word_set("street st road rd avenue ave lane drive way place close square boulevard")
 BEFORE_DATES = word_set("on by due until till since dated date expires exp")
 
@@ -145,6 +166,15 @@ VERSIONED_THINGS = word_set(
     angular react rails chrome kernel section clause chapter paragraph article rule figure table
     """
 )
+NUMBERED_ITEMS = word_set(
+    """
+    task step item question exercise problem requirement req ticket issue story milestone sprint
+    lesson module unit part phase stage annex appendix schedule exhibit form fig sec para eq test
+    equation theorem lemma example note slide page room objective goal action activity control case
+    criterion policy standard regulation procedure deliverable subsection topic episode track patch
+    """
+)
+VERSIONED_THINGS |= NUMBERED_ITEMS
 VERSION_SIGNS = word_set(
     "version versions upgrade upgraded downgrade downgraded install installed firmware"
 )

@@ -165,4 +165,5 @@ def is_converse(links: Links, pair: Opposition) -> bool:
 
 def antonym_conflict(links: Links, pair: Opposition) -> TokenConflict:
     spans = (pair.a, pair.a + 1), (pair.b, pair.b + 1)
-    return links.conflict("antonym", *spans, links.rest(*spans) * (1 - 0.15 * pair.steps))
+    conflict = links.conflict("antonym", *spans, links.rest(*spans) * (1 - 0.15 * pair.steps))
+    return conflict._replace(sure=links.a.terms.texts[pair.a] in ("<", ">", "≤", "≥", "<=", ">="))

@@ -10,6 +10,8 @@ from spacy_sts.text.structure import Value
 from spacy_sts.values.agreement import CLOSE, DIFFERENT, EQUAL, UNRELATED, agreement
 from spacy_sts.values.comparing import agreeing, respelled
 from spacy_sts.values.forms import Code, Quantity
+from spacy_sts.values.operators import IN_WORDS, values_beside
+from spacy_sts.values.rates import left_out
 
 _MOST_TRADED = 8
 _MOST_CHANGED = 8
@@ -26,10 +28,16 @@ def _slot(links: Links, a: Value, b: Value) -> float:
     return links.slot_match(a[:2], b[:2]) + (a.kind == b.kind not in ("", "name", "operator"))
 
 
+def _differ_in_rate(links: Links, a: Value, b: Value) -> bool:
+    """As "$10 a day" and "$10" do."""
+    return bool(left_out(a, b, links.b.structure) or left_out(b, a, links.a.structure))
+
+
 def _pair_equal(links: Links) -> tuple[_Pairs, list[Value], list[Value]]:
     """The pairs that agree, and each text's other values."""
-    in_a, in_b = links.a.structure.values, links.b.structure.values
-    found = agreeing(in_a, in_b)
+    first, second = links.a.structure, links.b.structure
+    in_a, in_b = values_beside(first, second), values_beside(second, first)
+    found = [each for each in agreeing(in_a, in_b) if not _differ_in_rate(links, *each[:2])]
     only_a, only_b = dict.fromkeys(in_a), dict.fromkeys(in_b)
     pairs = []
     for wanted in (EQUAL, CLOSE):
@@ -111,7 +119,7 @@ def _are_rivals(a: Value, b: Value, slot: float) -> bool:
         return slot >= (1 if x.amount == y.amount and not (a.loose or b.loose) else 2)
     if a.kind == "operator":
         # Reversed inequalities are antonyms, which agree if their sides are swapped too.
-        signs = {_key(a), _key(b)}
+        signs = set() if IN_WORDS in (a.lead, b.lead) else {_key(a), _key(b)}
         return level is DIFFERENT and slot >= 1.5 and not (signs & _LESS and signs & _MORE)
     if {a.kind, b.kind} & {"name", "label"}:
         return level is DIFFERENT and (slot >= 1.5 or _are_siblings(a, b))
@@ -128,9 +136,15 @@ def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[Tok
     conflicts = []
     used_a, used_b = set(), set()
     for slot, a, b in sorted(candidates, key=lambda candidate: -candidate[0]):
-        if a in used_a or b in used_b or not _are_rivals(a, b, slot):
+        if a in used_a or b in used_b:
             continue
-        rest = links.rest(a[:2], b[:2])
+        if not (
+            _are_rivals(a, b, slot) or (agreement(a, b) >= CLOSE and _differ_in_rate(links, a, b))
+        ):
+            continue
+        # The words of "per user per month" are part of what differs.
+        by_rate = _differ_in_rate(links, a, b)
+        rest = links.rest(*[(v.start, v.end + 2 * len(v.per) * by_rate) for v in (a, b)])
         if a.loose or b.loose:
             found = links.slot_match(a[:2], b[:2]) >= 1.5 and rest >= 0.7
         else:
@@ -147,7 +161,7 @@ def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[Tok
 
 
 def value_conflicts(links: Links) -> list[TokenConflict]:
-    if not (links.a.structure.values and links.b.structure.values):
+    if not (links.a.structure.values or links.b.structure.values):
         return []
     pairs, only_a, only_b = _pair_equal(links)
     return _changed(links, only_a, only_b) + _traded(links, pairs)

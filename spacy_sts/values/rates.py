@@ -1,0 +1,53 @@
+"""Whether a text gives an amount without what it is counted per: "$10" for "$10 a day"."""
+
+import re
+from collections.abc import Sequence
+
+from spacy_sts.values.forms import Quantity, Unit, Value
+from spacy_sts.values.terms import Valued
+from spacy_sts.values.units import UNITS
+from spacy_sts.values.word_lists import LOOSE_QUANTITY_WORDS, PERIODS
+
+_SHORT_FOR_A_RATE = re.compile(r"[a-z]p[a-z]|p\.?[amw]\.?|pcm|gsm|each|apiece")
+_EACH = frozenset({"per", "each", "every", "apiece", "/", "head", "pp"})
+
+
+def _outside(values: Sequence[Value], words: Sequence[str]) -> list[str]:
+    inside = {i for value in values for i in range(value.start, value.end)}
+    return [word for i, word in enumerate(words) if i not in inside]
+
+
+def _names(text: Valued, per: Unit) -> bool:
+    """Whether the text says it elsewhere, as "the daily fee is $10" does."""
+    lowers = text.terms.lowers
+    if per.dimension[0] == "?":
+        noun = per.dimension[1:]
+        words = _outside(text.values, lowers)
+        return any(word in _EACH or word.removesuffix("s") == noun for word in words)
+    counted = [value for value in text.values if not value.loose]
+    if per.dimension == "duration" and any(
+        per in value.per or (value.kind == "duration" and _size(value) == per.size)
+        for value in counted
+    ):
+        return True
+    return any(
+        per in (*UNITS.get(word, ()), PERIODS.get(word), *LOOSE_QUANTITY_WORDS.get(word, ()))
+        for word in _outside(counted, lowers)
+    )
+
+
+def _size(value: Value) -> float:
+    return first.magnitude if isinstance(first := value.readings[0], Quantity) else 0
+
+
+def left_out(rate: Value, other: Value, text: Valued) -> list[Unit]:
+    """What the rate is per, and the other value is not, either itself or by its text."""
+    if not rate.per or (rate.kind and not other.kind) or other.kind.startswith("?"):
+        return []
+    if _SHORT_FOR_A_RATE.fullmatch(text.terms.lower(other.end)):
+        return []
+    if other.is_rate and not other.per:
+        return []  # As "50 Hz" is.
+    # The first is part of a rate's unit, in which two rates have been compared.
+    wanted = rate.per[rate.is_rate and other.is_rate :]
+    return [per for per in wanted if per not in other.per and not _names(text, per)]
