@@ -42,7 +42,7 @@ _ZONE = re.compile(
 )
 _UTC_OFFSET = re.compile(rf" ?(?P<hours>[-+](?:0\d|1[0-4])):?(?P<minutes>00|30|45)?{END}(?!:\d)")
 # "10:00-11:00" is a range, but "T10:00-05:00", "10:00:00-05:00" and "10:00 -0500" are not.
-_WESTERN_OFFSET = re.compile(r"^t|:\d\d:| -\d{4}$")
+_IS_OFFSET = re.compile(r".\+|^t|:\d\d:| -\d{4}$")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d[t ]$")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(rf"\b({any_of(_WEEKDAYS)})(?:[a-z]*day\b|,)")
@@ -72,10 +72,10 @@ def _zone(line: Line, start: int, end: int) -> tuple[int, Clock | None]:
         hours = (ZONES | SEASONAL_ZONES)[match["zone"] or match["seasonal"]]
         hours += match["season"] == " daylight"
         seasonal = bool(match["seasonal"] and not match["season"])
-    elif not ((match := _UTC_OFFSET.match(line.lower, end)) and ":" in line.lower[start:end]) or (
-        "-" in match[0] and not _WESTERN_OFFSET.search(line.lower[max(start - 1, 0) : match.end()])
-    ):
-        return end, None
+    else:
+        match = _UTC_OFFSET.match(line.lower, end) if ":" in line.lower[start:end] else None
+        if not (match and _IS_OFFSET.search(line.lower[max(start - 1, 0) : match.end()])):
+            return end, None
     shift, minutes = match["hours"] or "0", int(match["minutes"] or 0)
     hours += int(shift) + minutes / (-60 if shift[0] == "-" else 60)
     days = [_WEEKDAYS.index(day) for day in _WEEKDAY.findall(line.lower)]

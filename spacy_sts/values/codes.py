@@ -42,7 +42,11 @@ _MARKED = re.compile(
     r"(?:(?:utc|gmt)[-+]\d\d?(?::\d\d)?|[a-z]\+\+|[a-g]#|(?:ab|a{1,3}|b{1,3}|[cdo])[-+])(?![\w+#-])"
 )
 _OPERATOR = re.compile(rf"(?<![-=<>!/]){any_of(OPERATORS)}(?![-=<>]\D|/?[a-z]+>)")
-_BOX = re.compile(rf"(?<!\S)(?:\[ ?([x✓✔]?) ?\](?<!\[\])(?= )|({any_of(TICKS)})\ufe0f?)")
+# Within a line, "[]" and "(x)" are code.
+_BOX = re.compile(
+    r"(?<!\S)(?:(?:^|(?<=^[-*] )|(?=\[[^]]))[\[(] ?([x✓✔]?) ?[])](?![^ .,])"
+    rf"|({any_of(TICKS)})\ufe0f?)"
+)
 _SIZE = re.compile(
     rf"([2-6](?=x))?(?:x{{1,5}}([ls])"
     rf"|(?:x{{1,5}}[- ]?|(?:extra[- ]){{1,3}})(?:(l)arge|(s)mall)){END}"

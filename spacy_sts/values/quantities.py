@@ -3,7 +3,6 @@
 import re
 
 from spacy_sts.lexicon.word_lists import STOP_WORDS
-from spacy_sts.values.agreement import is_year
 from spacy_sts.values.forms import Code, Quantity, Reading, Unit, Value
 from spacy_sts.values.line import END, Line, any_of
 from spacy_sts.values.numerals import CARDINALS, RANK, Numeral, in_digits, in_words
@@ -30,7 +29,9 @@ _FALL_AFTER = re.compile(rf" {any_of(FALLS)}{END}")
 _CHANGE_BEFORE = re.compile(
     rf"{_START}{any_of(CHANGES)}(?: (?:of|is|was|an?|another|up to|{any_of(HEDGES)}))* ?$"
 )
-_CHANGE_AFTER = re.compile(rf" (?:of )?(?!by|with){any_of(CHANGES | {'above', 'below'})}{END}")
+_CHANGE_AFTER = re.compile(
+    rf" (?:of )?(?!by|with){any_of(CHANGES)}{END}| (?:above|below) (?:the )?(?:normal|average|pre)"
+)
 _REPEATED = re.compile(r" \((\d[\d,]*)\)")
 _BEFORE_A_LOSS = re.compile(r"(?::|\b(?:of|is|was|were|at)) \($")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)")
@@ -56,9 +57,10 @@ _GAP = re.compile(r"\.? |-")
 _WORDS_TOO = re.compile(r" (?:in(?! ?(?:[.,;)x×]|$))|a|d|y|t|p|[a-z]['.-][a-z])")
 _BY = re.compile(r" ?[x×] ?\d")
 _SMALLER_PART = re.compile(r",? and |,? |")
-_PER = re.compile(r" ?(?=/|(?:per|an?|each|every) |[a-z]+ly)")
+_PER = re.compile(r"(?: for(?= each | every ))? ?(?=/|(?:per|an?|each|every) |[a-z]+ly)")
 _AT_A_TIME = re.compile(r" (?:ago|later|earlier|early|late)\b")
 _COUNTED = re.compile(r"(?: of)? ([a-z]+)")
+_PER_MANY = re.compile(r"(?: per |/)(10{1,3})")
 _PER_NOUN = re.compile(
     r"( per |/| an? (?=night|head|person|share|second(?! \w))| (?=nightly))([a-z]{3,})\b"
 )
@@ -201,7 +203,8 @@ def _per_unit(line: Line, start: int) -> Value | None:
 def _denominators(line: Line, numeral: Numeral) -> tuple[Unit, ...]:
     """All that an amount is per, as in "25 mg/kg/day", "2 tablets a day" and "$5 per seat"."""
     end, (amount, *_) = numeral
-    if not line.english or is_year(amount) or amount.unit == RANK:
+    is_year = 1900 < amount.amount < 2100 and amount.amount % 100 and not amount.unit.dimension
+    if not line.english or is_year or amount.unit == RANK:
         return ()
     found: list[Unit] = []
     counted = _COUNTED.match(line.lower, end)
@@ -213,6 +216,10 @@ def _denominators(line: Line, numeral: Numeral) -> tuple[Unit, ...]:
             if line.lower[per.end - 2 : per.end] == "ly" and after and after[1] not in STOP_WORDS:
                 break  # As in "5 weekly reports".
             found, starts = [*found, one.unit], [per.end]
+        elif (many := _PER_MANY.match(line.lower, start)) and (
+            units := read_unit(line, many.end())[1]
+        ):
+            return (*found, Unit(units[0].dimension, units[0].size * int(many[1])))
         elif (noun := _PER_NOUN.match(line.lower, start)) and noun[2] not in STOP_WORDS:
             if noun[1] == "/" and amount.unit.dimension not in MONEY and start == end:
                 break  # As in "16 GB/black".

@@ -25,10 +25,10 @@ def _names(text: Valued, per: Unit) -> bool:
         words = _outside(text.values, lowers)
         return any(word in _EACH or word.removesuffix("s") == noun for word in words)
     counted = [value for value in text.values if not value.loose]
-    if per.dimension == "duration" and any(
-        per in value.per or (value.kind == "duration" and _size(value) == per.size)
-        for value in counted
-    ):
+    # A period is often given for only the first of several amounts.
+    if per.dimension == "duration" and any(per in value.per for value in counted):
+        return True
+    if any(value.kind == per.dimension and _size(value) == per.size for value in counted):
         return True
     return any(
         per in (*UNITS.get(word, ()), PERIODS.get(word), *LOOSE_QUANTITY_WORDS.get(word, ()))

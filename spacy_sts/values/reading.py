@@ -13,7 +13,7 @@ from spacy_sts.values.clocks import NAMED_HOURS, read_clock, tie_instants
 from spacy_sts.values.codes import read_code, read_operator, read_phone, read_version
 from spacy_sts.values.dates import read_date
 from spacy_sts.values.expressions import expressions
-from spacy_sts.values.forms import Code, Date, Quantity, Reading, Value
+from spacy_sts.values.forms import Clock, Code, Date, Quantity, Reading, Value
 from spacy_sts.values.line import Line
 from spacy_sts.values.numerals import (
     CARDINALS,
@@ -164,6 +164,13 @@ def _as_day(own: Value, other: Value) -> tuple[Reading, ...]:
     return (date._replace(day=int(day.amount)),) if date.day and day.amount in days else ()
 
 
+def _in_zone(reading: Reading, other: Clock) -> Reading:
+    """The 10:00 of "10:00-12:00 EST"."""
+    if isinstance(reading, Clock) and reading.zone is None:
+        return other._replace(seconds=reading.seconds)
+    return reading
+
+
 def _complete_ranges(line: Line, values: list[Value]) -> None:
     """The ends of "5-10 kg" stay two values, so that it agrees with "from 5 kg up to 10 kg"."""
     numbers = [(i, value) for i, value in enumerate(values) if value.kind != "operator"]
@@ -172,6 +179,8 @@ def _complete_ranges(line: Line, values: list[Value]) -> None:
             edge = 0 if gap[1] else 1
             first = _as_day(low, high) or values[i].readings + _shared(low, high)
             second = (len(gap[0]) == 1 and _as_day(high, low)) or high.readings + _shared(high, low)
+            if isinstance(clock := high.readings[0], Clock) and low.kind == "clock" and edge:
+                first = tuple([_in_zone(each, clock) for each in first])
             values[i] = low._replace(readings=first, edge=-edge)
             values[j] = high._replace(readings=second, edge=edge)
 

@@ -81,6 +81,7 @@ _PREFIXED = (
     ("charge", "Ah", "amp_hour", 1, "mM"), ("resistance", "Ω", "ohm", 1, "mkM"),
     ("frequency", "Hz", "hertz", 1, "mkMG"), ("pressure", "Pa", "pascal", 1, "mkMG"),
     ("capacitance", "F", "farad", 1, "pnμu"), ("force", "N", "newton", 1, "mkM"),
+    ("conductance", "S", "siemens", 1, "μm"),
     ("dose", "Sv", "sievert", 1, "μmM"), ("energy", "eV", "electronvolt", 1.602e-19, "mkMG"),
     ("concentration", "M", "molar", 1, "nμm"),
     ("substance", "mol", "mole", 1, "μum"), ("data", "B", "byte", 1, "kMGT"),
@@ -137,7 +138,8 @@ def _add(entry: str, unit: Unit) -> None:
 def _add_prefixed(dimension: str, symbols: str, name: str, size: float, prefixes: str) -> None:
     # Alone, these are far more often a scale or a letter.
     _add(
-        f"{symbols * (symbols not in ('B', 'b bit', 'F', 'M', 'N'))}: {name}", Unit(dimension, size)
+        f"{symbols * (symbols not in ('B', 'b bit', 'F', 'M', 'N', 'S'))}: {name}",
+        Unit(dimension, size),
     )
     for power, prefix in enumerate(prefixes, 1):
         word, factor = _PREFIXES[prefix]
@@ -185,7 +187,7 @@ CURRENCY_SIGNS, SYMBOLS, UNITS = dict(CURRENCY_SIGNS), dict(SYMBOLS), dict(UNITS
 
 _CASE_MATTERS = re.compile(
     r"\d\s*(?:-\s*)?"
-    r"(?:m(?:Wh?|J|V|Ω|Hz|Pa|M|eV)|M(?:[gmlLN]|Ah?|Sv)|Nm|nM|pA|[kKMGT](?:b(?:/s)?|Bps))(?!\w)"
+    r"(?:m(?:Wh?|J|V|Ω|Hz|Pa|M|S|eV)|M(?:[gmlLN]|Ah?|Sv)|Nm|nM|pA|[kKMGT](?:b(?:/s)?|Bps))(?!\w)"
 )
 
 

@@ -172,6 +172,9 @@ NUMBERED_ITEMS = word_set(
     lesson module unit part phase stage annex appendix schedule exhibit form fig sec para eq test
     equation theorem lemma example note slide page room objective goal action activity control case
     criterion policy standard regulation procedure deliverable subsection topic episode track patch
+    assignment finding bug defect risk feature scenario algorithm definition listing proposition
+    corollary diagram chart lab homework worksheet quiz lecture session subtask epic option point
+    indicator recommendation principle guideline
     """
 )
 VERSIONED_THINGS |= NUMBERED_ITEMS

@@ -33,11 +33,20 @@ def _differ_in_rate(links: Links, a: Value, b: Value) -> bool:
     return bool(left_out(a, b, links.b.structure) or left_out(b, a, links.a.structure))
 
 
+def _may_pair(links: Links, a: Value, b: Value) -> bool:
+    """A tick belongs to the item after it."""
+    if a.kind == "tick":
+        return links.alike(
+            links.a.terms.next_content(a.end - 1), links.b.terms.next_content(b.end - 1)
+        )
+    return not _differ_in_rate(links, a, b)
+
+
 def _pair_equal(links: Links) -> tuple[_Pairs, list[Value], list[Value]]:
     """The pairs that agree, and each text's other values."""
     first, second = links.a.structure, links.b.structure
     in_a, in_b = values_beside(first, second), values_beside(second, first)
-    found = [each for each in agreeing(in_a, in_b) if not _differ_in_rate(links, *each[:2])]
+    found = [each for each in agreeing(in_a, in_b) if _may_pair(links, *each[:2])]
     only_a, only_b = dict.fromkeys(in_a), dict.fromkeys(in_b)
     pairs = []
     for wanted in (EQUAL, CLOSE):
@@ -121,6 +130,8 @@ def _are_rivals(a: Value, b: Value, slot: float) -> bool:
         # Reversed inequalities are antonyms, which agree if their sides are swapped too.
         signs = set() if IN_WORDS in (a.lead, b.lead) else {_key(a), _key(b)}
         return level is DIFFERENT and slot >= 1.5 and not (signs & _LESS and signs & _MORE)
+    if a.kind == "tick":
+        return level is DIFFERENT and slot >= 2
     if {a.kind, b.kind} & {"name", "label"}:
         return level is DIFFERENT and (slot >= 1.5 or _are_siblings(a, b))
     return level is DIFFERENT
@@ -136,14 +147,10 @@ def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[Tok
     conflicts = []
     used_a, used_b = set(), set()
     for slot, a, b in sorted(candidates, key=lambda candidate: -candidate[0]):
-        if a in used_a or b in used_b:
-            continue
-        if not (
-            _are_rivals(a, b, slot) or (agreement(a, b) >= CLOSE and _differ_in_rate(links, a, b))
-        ):
+        by_rate = _differ_in_rate(links, a, b) and agreement(a, b) >= CLOSE
+        if a in used_a or b in used_b or not (by_rate or _are_rivals(a, b, slot)):
             continue
         # The words of "per user per month" are part of what differs.
-        by_rate = _differ_in_rate(links, a, b)
         rest = links.rest(*[(v.start, v.end + 2 * len(v.per) * by_rate) for v in (a, b)])
         if a.loose or b.loose:
             found = links.slot_match(a[:2], b[:2]) >= 1.5 and rest >= 0.7
