@@ -25,8 +25,8 @@ def _split_as_seen(doc: Doc, nlp: Language) -> None:
             ends = list(accumulate(len(visible(character)) for character in token.text))
             cuts = [0, *(bisect_right(ends, part.idx) for part in parts[1:]), len(token)]
             if all(texts := [token.text[start:end] for start, end in pairwise(cuts)]):
-                norms = {"NORM": [part.norm_ for part in parts]}
-                retokenizer.split(token, texts, [(token, 0)] * len(texts), norms)
+                norms = [part.norm_ for part in parts]
+                retokenizer.split(token, texts, [(token, 0)] * len(texts), {"NORM": norms})
 
 
 def _pieces(doc: Doc, nlp: Language) -> list[Piece]:
