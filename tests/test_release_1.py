@@ -15,6 +15,7 @@ CORRECTED = {
     "code/2 code/1-2": "AB1042 was another code than AB-1042",
     "code/5": "0x80 was no value",
     "product/1 product/1-2": "the inch mark and x2 were not read",
+    "bulb/2": "the letters of Bulb A and Bulb B were not read",
     "medicine/5": "half a tablet was not held against 1-2 tablets",
     "cold/1 cold/2": "degrees were no unit, and the word minus no part of its number",
     "chinese/1 chinese/1-2": "a digit inside a token was not read",

@@ -57,7 +57,8 @@ LOOSE_QUANTITY_WORDS: dict[str, tuple[float, Unit]] = {
 }  # fmt: skip
 PERIODS = {
     word: Unit("duration", size)
-    for word, size in {"second": 1, "night": DAY, "nightly": DAY, "annum": YEAR}.items()
+    for size, words in {1: "second", DAY: "night nightly", YEAR: "annum salary"}.items()
+    for word in words.split()
 }
 HEDGES = {
     phrase.replace("_", " "): hedge
