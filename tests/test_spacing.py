@@ -5,12 +5,15 @@ import unicodedata
 
 import pytest
 import spacy
+import srsly
 from spacy.tokens import Doc
 
 import spacy_sts
 from spacy_sts.api.loading import open_pipeline
+from spacy_sts.index.records import doc_of, restore
 from spacy_sts.text.annotation import read_annotation
 from spacy_sts.text.annotation import tidied as tidied_annotation
+from spacy_sts.text.spacing import ReadTokens
 from spacy_sts.text.visible import visible
 
 PAIRS = [
@@ -147,3 +150,12 @@ def test_a_saved_pipeline_still_ignores_spacing(lite, tmp_path):
     pairs = [(FORMS["double spaces"](a), b) for a, b in PAIRS]
     expected = pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=1e-4)
     assert spacy_sts.score_pairs(spacy.load(tmp_path), pairs) == expected
+
+
+def test_a_record_stored_with_a_broken_word_is_read_as_a_new_one_is(lite):
+    texts, spaces = ["The", "land-", "lord", "pa\xadid"], [1, 1, 1, 0]
+    columns = [texts, spaces, ["DT", "NN", "NN", "VBD"], [2, 2, 3, 3], ["dep"] * 4, [], None]
+    packed = srsly.msgpack_dumps([columns, []])
+    [analysis] = restore(lite.get_pipe("sts").extractor.analyser, [packed])
+    assert analysis.annotation.texts == ("The", "landlord", "paid")
+    assert ReadTokens(doc_of(lite.vocab, packed)).span((1, 2)).text == "land- lord"

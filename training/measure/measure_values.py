@@ -24,7 +24,8 @@ def main() -> None:
     rows = splits.training_rows(options.data)
     sets = {"training pairs": [(a, b) for a, b, gold in rows if (gold or 0) >= _SAME_SCORE]}
     for path in sorted(options.data.glob(f"records/*/{options.split}.txt")):
-        sets[path.parent.name] = true_titles(path)
+        if _TITLE.match(path.read_text("utf-8")):
+            sets[path.parent.name] = true_titles(path)
     nlp = spacy.load(DATA / "parser")
     print(f"{'set':<16}{'pairs':>7}{'any conflict':>14}{'number':>9}")
     for name, pairs in sets.items():
