@@ -34,7 +34,6 @@ from training.options import parse_options
 _DIFFERENT_SCORE, _SAME_SCORE = 3.6, 4.6
 _WRITTEN_WEIGHT = 0.5
 """Of a model-written row, against a real one."""
-_WRONG_MERGE_COST = 1.0
 
 
 class Weighed(NamedTuple):
@@ -138,7 +137,7 @@ def best_threshold(least: Floats, faithful: Floats, tasks: Sequence[str]) -> flo
     bars = np.unique(least)
     right = (least >= bars[:, None]) == faithful.astype(bool)
     # The mean of the best few is steadier than the single best.
-    return round(float(bars[np.argsort(-(right @ weights))[: len(bars) // 10 + 1]].mean()), 2)
+    return round(float(bars[np.argsort(-(right @ weights))[: len(bars) // 10 + 1]].mean()), 3)
 
 
 def fit_claims(checked: Sequence[Checked]) -> tuple[Decision, Decision]:

@@ -16,6 +16,7 @@ from spacy_sts.judge.learning.examples import (
 )
 from training.data import splits
 from training.judge import texts
+from training.judge.noise import typo
 from training.judge.written import public_rows, written_rows
 
 SCORED = "scored"
@@ -91,6 +92,17 @@ def distinct_titles(data: Path, *, aside: bool = False) -> Iterator[Example]:
         for a, b in zip(names[::2], names[1::2], strict=False):
             if splits.text_key(a) != splits.text_key(b):
                 yield Example("title", a, b, same=0)
+
+
+def mistyped(data: Path, rng: Random) -> Iterator[Example]:
+    """A text beside itself with a slip or two, and beside its foil with one."""
+    for row in written_rows(data, "reworded"):
+        slipped = typo(row["text"], rng)
+        yield _related(
+            "typed", row["text"], rng.choice([slipped, typo(slipped, rng)]), "s", _PARAPHRASE_SCORE
+        )
+        if rng.random() < 0.4:
+            yield _related("typed", slipped, row["foil"], row["relation"], float(row["score"]))
 
 
 def unrelated(data: Path, rng: Random) -> Iterator[Example]:

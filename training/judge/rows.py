@@ -8,7 +8,7 @@ from typing import TypeVar
 from spacy_sts.judge.learning.examples import ENTAILS, Example
 from training.data import splits
 from training.judge import edits, pairs, sourced, texts
-from training.judge.claims import claim_examples
+from training.judge.claims import claim_examples, planted
 from training.judge.noise import noisy
 from training.judge.sourced import Sourced
 
@@ -77,6 +77,7 @@ def _claims(data: Path, rng: Random) -> list[Example]:
     return [
         *wrong * 2,
         *_some((each for each in answered if not each.wrong), 3600, 0),
+        *_some(planted(answered, rng), 500, 0),
         *claim_examples(public + _written_claims(data, rng)),
         *edited,
         *_some(edits.wiki_nli(data, "edit_premise-train"), 1800, 1),
@@ -88,7 +89,8 @@ def _second(data: Path, rng: Random) -> list[Example]:
     return [
         *pairs.scored(data),
         *_some(pairs.paws(data), 5500, 1),
-        *_some(pairs.triples(data, "triples", rng), 4500, 1),
+        *pairs.triples(data, "triples", rng),
+        *_some(pairs.mistyped(data, rng), 1200, 1),
         *_some(pairs.triples(data, "slight", rng), 2400, 1),
         *pairs.triples(data, "reworded", rng),
         *pairs.neighbours(data) * 2,

@@ -1,18 +1,20 @@
 """Measure a model's verdicts, vetoes and paragraph scores, and print the figures of the docs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import precision_recall_curve, roc_auc_score
 from spacy.language import Language
 
 import spacy_sts
 from spacy_sts.model.metrics import pearson
 from training.data import splits
+from training.judge import pairs as training_pairs
 from training.judge import texts
-from training.judge.examples import FIRST_HELD_OUT
 from training.judge.noise import typo
 from training.judge.written import written_rows
 from training.markdown import markdown_table
@@ -38,13 +40,28 @@ def _probed(nlp: Language, title: str, probes: Sequence[Probe]) -> Rows:
     yield [f"{title}: paraphrases `same`", _share([each.label == "same" for each in paraphrases])]
 
 
+def _decided(nlp: Language, title: str, rows: Sequence[splits.Row]) -> Rows:
+    verdicts, truth = spacy_sts.judge_pairs(nlp, rows), np.array([bool(row[2]) for row in rows])
+    same, said = [each.same for each in verdicts], np.array([v.label == "same" for v in verdicts])
+    aucs = roc_auc_score(truth, same), roc_auc_score(truth, [each.score for each in verdicts])
+    yield [f"{title}: AUC of `same`, and of the score", "{:.3f}, {:.3f}".format(*aucs)]
+    figures = truth[said].mean(), said[truth].mean()
+    yield [f"{title}: precision and recall of the label", "{:.3f}, {:.3f}".format(*figures)]
+    precisions, recalls, _ = precision_recall_curve(truth, same)
+    yield [f"{title}: precision at a recall of 0.5", f"{precisions[recalls >= 0.5][-1]:.3f}"]
+
+
 def aside(nlp: Language, data: Path) -> Rows:
-    """No test set: the written rows on which settings are chosen."""
-    rows = written_rows(data, "triples", aside=True)
-    yield from _probed(nlp, "Kept aside", rows)
-    chosen = [row for row in rows if row["kind"].startswith(FIRST_HELD_OUT)]
-    yield from _probed(nlp, "Kept aside, the kinds that the first round lacks", chosen)
-    yield from _probed(nlp, "Kept aside, slight edits", written_rows(data, "slight", aside=True))
+    """No test set: the rows on which settings are chosen."""
+    yield from _decided(nlp, "Quora dev", splits.quora(data, "dev"))
+    near = training_pairs.neighbours(data, aside=True)
+    yield from _decided(nlp, "Near neighbours", [(each.a, each.b, each.same) for each in near])
+    for name in ("triples", "slight", "reworded"):
+        yield from _probed(nlp, f"Written {name}", written_rows(data, name, aside=True))
+
+
+def quora(nlp: Language, data: Path) -> Rows:
+    yield from _decided(nlp, "Quora test", splits.quora(data, "test"))
 
 
 def edits(nlp: Language, data: Path) -> Rows:
@@ -64,22 +81,27 @@ def values(nlp: Language, data: Path) -> Rows:
 
 
 def paws(nlp: Language, data: Path) -> Rows:
-    rows, scores, same, merged = texts.paws(data, "test"), [], [], []
-    for start in range(0, len(rows), 500):
-        docs = list(nlp.pipe(text for row in rows[start : start + 500] for text in row[:2]))
-        pairs = list(zip(docs[::2], docs[1::2], strict=True))
-        verdicts = spacy_sts.judge_pairs(nlp, pairs)
-        scores += [each.score for each in verdicts]
-        same += [each.same for each in verdicts]
-        merged += [bool(spacy_sts.Index(nlp, pair).duplicates()) for pair in pairs]
-    labels, chances = np.array([bool(row[2]) for row in rows]), np.array(same)
-    yield ["PAWS test: AUC of the score", f"{roc_auc_score(labels, scores):.3f}"]
-    yield ["PAWS test: AUC of `same`", f"{roc_auc_score(labels, chances):.3f}"]
-    bins = np.minimum(chances * 10, 9).astype(int)
-    error = np.abs(np.bincount(bins, chances - labels)).sum() / len(rows)
-    yield ["PAWS test: calibration error of `same`, in ten bins", f"{error:.3f}"]
-    yield ["`duplicates`: others kept apart", _share((~np.array(merged)[~labels]).tolist())]
-    yield ["`duplicates`: paraphrases merged", _share(np.array(merged)[labels].tolist())]
+    yield from _decided(nlp, "PAWS test", texts.paws(data, "test"))
+
+
+def cases(nlp: Language, data: Path) -> Rows:
+    """These rows show kinds of fault and were read, so a figure on them flatters."""
+
+    def outcome(job: str, a: str, b: Any) -> object:
+        if job == "verdict":
+            return "same" if nlp(a)._.sts_verdict(b).label == "same" else "not_same"
+        if job == "verify":
+            labels = {claim.label for claim in nlp(a)._.sts_verify(b).claims}
+            return "faithful" if labels <= {"supported"} else "unfaithful"
+        if job == "dedup":
+            return "merged" if spacy_sts.Index(nlp, [a, b]).duplicates() else "kept"
+        [match] = spacy_sts.Index(nlp, b).link([a])
+        return match and match.id
+
+    rows = texts.json_lines(data / "cases.jsonl")
+    for job in ("verdict", "verify", "dedup", "link"):
+        own = [row for row in rows if row["job"] == job]
+        yield [job, _share([outcome(job, row["a"], row["b"]) == row["expected"] for row in own])]
 
 
 def typos(nlp: Language, data: Path) -> Rows:
@@ -95,7 +117,12 @@ def typos(nlp: Language, data: Path) -> Rows:
 def planted(nlp: Language, data: Path) -> Rows:
     """Each probe among unrelated sentences, which both texts have or only the second does."""
     rng, probes = Random(0), splits.probes(data / "probes.tsv")
-    fillers = [text for text in texts.sources(data)["web"] if text.endswith(".")]
+    fillers = [
+        text
+        for page in texts.json_lines(data / "wice/unsupported-tokens-train.jsonl")
+        for text in page["evidence"]
+        if re.fullmatch(r"[A-Z][\w ,'’$%-]{20,120}\.", text)
+    ]
 
     def among(text: str, others: list[str], place: int) -> str:
         closed = text if text[-1] in ".?!" else f"{text}."
@@ -123,7 +150,10 @@ def lee(nlp: Language, data: Path) -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (aside, edits, values, paws, typos, planted, lee)}
+    parts = {
+        part.__name__: part
+        for part in (aside, quora, paws, edits, cases, values, typos, planted, lee)
+    }
     models = ["core", "lite", "base"]
     options = parse_options(__doc__, choices={"model": models, "part": list(parts)})
     rows = parts[options.part](spacy_sts.load(options.model), options.data)

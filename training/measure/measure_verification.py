@@ -1,109 +1,170 @@
-"""Print how well claims are checked on WiCE, beside three simple rivals."""
+"""Measure verification with its default labels on real answers, beside two simple rivals."""
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import roc_auc_score
-from tqdm import tqdm
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from spacy.language import Language
 
 import spacy_sts
-from spacy_sts.support.arrays import unit
+from spacy_sts.judge.learning.examples import ENTAILS
+from spacy_sts.text.statements import read_statements
 from spacy_sts.verify.support import SUPPORTED
-from training.data.teachers import SENTENCE_TEACHERS, Teacher
-from training.judge.claims import LabelledClaim, wice
-from training.judge.labelling import EntailmentTeacher
+from training.build.build_decisions import best_threshold
+from training.data import answers, splits
+from training.data.answers import TASKS, Answer
+from training.judge import sourced
 from training.markdown import markdown_table
 from training.options import parse_options
 
-UNTUNED = "cross-encoder/nli-deberta-v3-xsmall"
-_LONGEST_PREMISE = 130
-_RESAMPLES = 1000
-
-Rival = Callable[[Sequence[LabelledClaim], Path], list[float]]
+Rows = Iterator[list[str]]
+Rival = Callable[[Sequence[tuple[str, Sequence[str]]]], list[float]]
+_SAMPLE = 300
 
 
-def word_overlap(examples: Sequence[LabelledClaim], work: Path) -> list[float]:
+def _passes(result: spacy_sts.Verification) -> bool:
+    return all(claim.label == SUPPORTED for claim in result.claims)
+
+
+def _verified(nlp: Language, rows: Sequence[Answer]) -> list[spacy_sts.Verification]:
+    return spacy_sts.verify_pairs(nlp, [row[:2] for row in rows])
+
+
+def _figures(rows: Sequence[Answer], results: Sequence[spacy_sts.Verification]) -> list[float]:
+    faithful, passed = (
+        np.array([not row.wrong for row in rows]),
+        np.array(list(map(_passes, results))),
+    )
+    claims = [(row, claim) for row, own in zip(rows, results, strict=True) for claim in own.claims]
+    wrong = [row.touches(claim.span.start_char, claim.span.end_char) for row, claim in claims]
+    pointed = [
+        any(row.touches(span.start_char, span.end_char) for span in claim.doubtful)
+        for (row, claim), is_wrong in zip(claims, wrong, strict=True)
+        if is_wrong and claim.label != SUPPORTED
+    ]
+    return [
+        passed[faithful].mean(),
+        1 - passed[~faithful].mean(),
+        balanced_accuracy_score(faithful, passed),
+        roc_auc_score(faithful, [each.faithful for each in results]),
+        roc_auc_score(wrong, [-claim.support for _, claim in claims]),
+        fmean(pointed),
+    ]
+
+
+def ragtruth(nlp: Language, data: Path, split: str) -> Rows:
+    yield [
+        "Task",
+        "Faithful, unfaithful",
+        "Faithful passed",
+        "Unfaithful flagged",
+        "Balanced accuracy",
+        "AUC of `faithful`",
+        "AUC on claims",
+        "`doubtful` on the marked span",
+    ]
+    table = []
+    for task in TASKS:
+        rows = answers.ragtruth(data, task, split)
+        table.append(_figures(rows, _verified(nlp, rows)))
+        wrong = sum(bool(row.wrong) for row in rows)
+        yield [task, f"{len(rows) - wrong}, {wrong}", *(f"{each:.3f}" for each in table[-1])]
+    yield ["mean", "", *(f"{each:.3f}" for each in np.mean(table, 0))]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def word_overlap(cases: Sequence[tuple[str, Sequence[str]]]) -> list[float]:
     """The share of the claim's words that the source has."""
-    shares = []
-    for claim, source, *_ in examples:
-        known = set(re.findall(r"\w+", " ".join(source).lower()))
-        shares.append(float(np.mean([word in known for word in re.findall(r"\w+", claim.lower())])))
-    return shares
+    known = {source: set(_words(" ".join(source))) for source in {tuple(s) for _, s in cases}}
+    return [fmean(w in known[tuple(source)] for w in _words(c) or [""]) for c, source in cases]
 
 
-def best_sentence(examples: Sequence[LabelledClaim], work: Path) -> list[float]:
-    texts = list(dict.fromkeys(text for each in examples for text in (each.claim, *each.source)))
-    vectors = dict(zip(texts, unit(Teacher(SENTENCE_TEACHERS[0], work).label(texts)), strict=True))
-    return [max(float(vectors[each.claim] @ vectors[s]) for s in each.source) for each in examples]
+def _least(rival: Rival, rows: Sequence[Answer]) -> list[float]:
+    """Of each answer, over its sentences."""
+    claims = [[each.text for each in read_statements(row.text)] for row in rows]
+    cases = [(claim, row.source) for row, own in zip(rows, claims, strict=True) for claim in own]
+    found = iter(rival(cases))
+    return [min(next(found) for _ in own) for own in claims]
 
 
-def _premises(example: LabelledClaim) -> list[str]:
-    """The nearest sentence by character TF-IDF, and the nearest three."""
-    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5))
-    rows = vectorizer.fit_transform([example.claim, *example.source])
-    nearest = np.argsort(-(rows[1:] @ rows[0].T).toarray().ravel(), kind="stable")
-    joined = (" ".join(example.source[i] for i in sorted(nearest[:count])) for count in (1, 3))
-    return [" ".join(premise.split()[:_LONGEST_PREMISE]) for premise in joined]
+def rivals(nlp: Language, data: Path, split: str) -> Rows:
+    """Each at its one best threshold on the rows kept aside, as ours is."""
+    from training.judge.untuned import untuned_nli  # It needs PyTorch.
+
+    yield ["Balanced accuracy", *TASKS, "mean"]
+    for rival in (word_overlap, untuned_nli):
+        aside = [(task, row) for task in TASKS for row in answers.ragtruth(data, task, "aside")]
+        least, faithful = _least(rival, [r for _, r in aside]), [not r.wrong for _, r in aside]
+        bar = best_threshold(np.array(least), np.array(faithful, float), [t for t, _ in aside])
+        figures = [
+            balanced_accuracy_score(
+                [not r.wrong for r in rows], np.array(_least(rival, rows)) >= bar
+            )
+            for rows in (answers.ragtruth(data, task, split) for task in TASKS)
+        ]
+        yield [rival.__name__, *(f"{each:.3f}" for each in [*figures, fmean(figures)])]
 
 
-def untuned_judge(examples: Sequence[LabelledClaim], work: Path) -> list[float]:
-    """The larger entailment from the two premises."""
-    pairs = [[(premise, each.claim) for premise in _premises(each)] for each in examples]
-    teacher = EntailmentTeacher([own[0] for own in pairs[::12]], UNTUNED)
-    return [max(teacher.chances(*pair)[1] for pair in own) for own in tqdm(pairs)]
+def _labelled(
+    name: str, right: Sequence[bool], results: Sequence[spacy_sts.Verification]
+) -> list[str]:
+    truth, passed = np.array(right), np.array([bool(r.claims) and _passes(r) for r in results])
+    least = [min((claim.support for claim in each.claims), default=0) for each in results]
+    shares = roc_auc_score(truth, least), passed[truth].mean(), 1 - passed[~truth].mean()
+    return [name, str(len(truth)), *(f"{each:.3f}" for each in shares)]
 
 
-RIVALS: dict[str, Rival] = {
-    "Word overlap": word_overlap,
-    "all-MiniLM-L6-v2's best sentence": best_sentence,
-    "nli-deberta-v3-xsmall, untuned": untuned_judge,
-}
+_LABELLED = ["Set", "Rows", "AUC", "Right ones passed", "Wrong ones flagged"]
 
 
-def rival_scores(data: Path, work: Path, split: str, rival: Rival) -> list[float]:
-    path = work / f"wice-{split}-{rival.__name__}.json"
-    if not path.exists():
-        path.write_text(json.dumps(rival(wice(data, split), work)))
-    scores: list[float] = json.loads(path.read_text())
-    return scores
+def wice(nlp: Language, data: Path, split: str) -> Rows:
+    rows = list(sourced.wice(data, "test" if split == "test" else "dev"))
+    results = spacy_sts.verify_pairs(nlp, [(row.text, row.source) for row in rows])
+    yield from (_LABELLED, _labelled("WiCE", [row.label == ENTAILS for row in rows], results))
 
 
-def _auc(right: Sequence[bool], scores: Sequence[float]) -> list[str]:
-    truth, values = np.array(right), np.array(scores)
-    samples = np.random.default_rng(0).integers(len(truth), size=(_RESAMPLES, len(truth)))
-    low, high = np.percentile([roc_auc_score(truth[s], values[s]) for s in samples], [2.5, 97.5])
-    return [f"{roc_auc_score(truth, values):.3f}", f"{low:.3f} to {high:.3f}"]
+def summedits(nlp: Language, data: Path, split: str) -> Rows:
+    """A seeded sample of each domain. All of it is a test."""
+    yield _LABELLED
+    for path in sorted(data.glob("summedits/*.json")):
+        rows = Random(0).sample(json.loads(path.read_bytes()), _SAMPLE // 2)
+        rows.sort(key=lambda row: row["doc"])
+        results = spacy_sts.verify_pairs(nlp, [(row["summary"], row["doc"]) for row in rows])
+        yield _labelled(path.stem, [bool(int(row["label"])) for row in rows], results)
+
+
+def grading(nlp: Language, data: Path, split: str) -> Rows:
+    """A seeded sample. An answer passes if it supports every point of the reference."""
+    rows = list(answers.graded_answers(data, "test" if split == "test" else "training"))
+    rows = Random(0).sample(rows, 3 * _SAMPLE)
+    results = spacy_sts.verify_pairs(nlp, [(row.reference, row.answer) for row in rows])
+    yield from (_LABELLED, _labelled("Grading", [row.grade == "correct" for row in rows], results))
+
+
+def verdicts(nlp: Language, data: Path, split: str) -> Rows:
+    """On one-sentence pairs, ``same`` should go with ``supported``, and ``contradicts`` not."""
+    probes = splits.probes(data / "edits.tsv")
+    pairs = [(row[other], row["text"]) for row in probes for other in ("paraphrase", "foil")]
+    pairs = [pair for pair in pairs if not any(re.search(r"[.!?] [A-Z]", text) for text in pair)]
+    found = zip(spacy_sts.judge_pairs(nlp, pairs), spacy_sts.verify_pairs(nlp, pairs), strict=True)
+    at_odds = {("same", False), ("contradicts", True)}
+    agree = [(v.label, bool(r.claims) and _passes(r)) not in at_odds for v, r in found]
+    yield from (["Pairs", "Verdict and claim agree"], [str(len(agree)), f"{fmean(agree):.1%}"])
 
 
 def main() -> None:
-    options = parse_options(__doc__, choices={"--split": ["dev", "test"]})
-    examples = wice(options.data, options.split)
-    right = np.array([each.label == SUPPORTED for each in examples])
-    results = spacy_sts.verify_pairs(spacy_sts.load(), (each[:2] for each in tqdm(examples)))
-    scores = {"`support`": [result.support for result in results]}
-    for name, rival in RIVALS.items():
-        scores[name] = rival_scores(options.data, options.work, options.split, rival)
-    rows = [[name, *_auc(right.tolist(), own)] for name, own in scores.items()]
-    print(markdown_table(["System", "AUC", "95% interval"], rows), end="\n\n")
-
-    passed = np.array([{claim.label for claim in each.claims} == {SUPPORTED} for each in results])
-    found = np.array(
-        [
-            any(example.gold.intersection(claim.passages) for claim in result.claims)
-            for example, result in zip(examples, results, strict=True)
-        ]
-    )
-    shares = {
-        "Supported claims whose evidence has a gold sentence": found[right],
-        "Supported claims labelled `supported`": passed[right],
-        "Other claims labelled `supported`": passed[~right],
-    }
-    rows = [[name, f"{own.mean():.1%} of {len(own)}"] for name, own in shares.items()]
-    print(markdown_table(["Claims", "Share"], rows))
+    parts = {each.__name__: each for each in (ragtruth, rivals, wice, summedits, grading, verdicts)}
+    options = parse_options(__doc__, choices={"part": list(parts), "--split": ["aside", "test"]})
+    header, *rows = parts[options.part](spacy_sts.load("lite"), options.data, options.split)
+    print(markdown_table(header, rows))
 
 
 if __name__ == "__main__":
