@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from numpy.typing import NDArray
-from onnx import numpy_helper, parser
+from onnx import load_from_string, numpy_helper, parser
 from torch import Tensor, nn
 
 from spacy_sts.judge.learning.quantising import linear_inputs, quantised
@@ -22,6 +22,7 @@ from spacy_sts.judge.learning.transformer import (
 from spacy_sts.judge.pieces import MARKS_A_PAIR, MARKS_A_TEXT
 
 _SCALE = (3 * HEAD_WIDTH) ** -0.5
+_IN_THE_GRAPH = {"project": "projected", "merge": "merged", "widen": "wide", "pooler": "pooled"}
 
 _OPENING = f"""
 <ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]>
@@ -169,6 +170,7 @@ def to_onnx(network: Network, sample: Iterable[tuple[Tensor, Tensor, Tensor]]) -
     weights.update(rows=rows - first, rows_back=rows.flip(0) - first, mark_table=network.mark_table)
     weights.update(doubt_weight=network.doubt.weight[0], doubt_bias=network.doubt.bias)
     weights.floats("input_norm", network.input_norm)
+    weights["positions"] = network.positions.half()  # No node reads it, but ``from_onnx`` does.
     text, source = _OPENING, "in_0"
     for number, layer in enumerate(network.layers):
         assert isinstance(layer, Layer)
@@ -207,3 +209,24 @@ def to_onnx(network: Network, sample: Iterable[tuple[Tensor, Tensor, Tensor]]) -
         model.graph.initializer.append(numpy_helper.from_array(array, name))
     content: bytes = model.SerializeToString()
     return content
+
+
+@torch.no_grad()
+def from_onnx(content: bytes) -> Network | None:
+    """The network again, as far as its rounding allows. An earlier release's graph gives none."""
+    listed = load_from_string(content).graph.initializer
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)).float() for each in listed}
+    if "positions" not in stored:
+        return None
+    width = stored["positions"].shape[1]
+    network = Network(width, sum(name.endswith("_projected_weight") for name in stored))
+    table = stored["mark_table"].view(-1, MARKS_A_PAIR, width)
+    stored |= {"marks": table[0], "sightings": table[:, 0] - table[0, 0]}
+    for name, values in network.named_parameters():
+        parts = name.replace("layers.", "layer_").split(".")
+        key = "_".join(_IN_THE_GRAPH.get(part, part) for part in parts)
+        found, module = stored[key], key.removesuffix("weight")
+        if f"{module}gains" in stored:
+            found = (found * stored[f"{module}steps"]).T * stored[f"{module}gains"]
+        values.copy_(found)
+    return network
