@@ -13,6 +13,7 @@ import pytest
 
 import spacy_sts
 from spacy_sts.support.locks import new_lock
+from spacy_sts.support.word_cache import word_cache
 from spacy_sts.tables.source import Source
 
 AFTER_THE_MAIN_THREAD = """
@@ -28,16 +29,41 @@ def score():
 threading.Thread(target=score).start()
 """
 
+NEW_WORDS = """
+import functools, gc, random, string, sys
 
-def test_the_first_score_may_come_after_the_main_thread_has_ended(core):
-    command, root = (
-        [sys.executable, "-c", AFTER_THE_MAIN_THREAD],
-        Path(spacy_sts.__file__).parents[1],
-    )
+real = functools.lru_cache
+functools.lru_cache = lambda maxsize=128, typed=False: real(  # So that word caches fill at once.
+    20 if maxsize == 10_000 else maxsize, typed
+)
+import spacy_sts
+
+nlp, rng = spacy_sts.load("lite"), random.Random(0)
+
+def blocks_after(requests):
+    for _ in range(requests):
+        words = ["".join(rng.choices(string.ascii_lowercase, k=8)) for _ in range(50)]
+        with nlp.memory_zone():
+            spacy_sts.score_pairs(nlp, [(" ".join(words[:25]).title(), " ".join(words[25:]))])
+    gc.collect()
+    return sys.getallocatedblocks()
+
+before = blocks_after(20)
+print(blocks_after(20) - before)
+"""
+
+
+def run_python(code):
+    command, root = [sys.executable, "-c", code], Path(spacy_sts.__file__).parents[1]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=240)
     assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_first_score_may_come_after_the_main_thread_has_ended(core):
+    found = run_python(AFTER_THE_MAIN_THREAD)
     expected = spacy_sts.score_pairs(core, [("It rains.", "It pours.")]).tolist()
-    assert json.loads(done.stdout) == pytest.approx(expected)
+    assert found == pytest.approx(expected)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -60,3 +86,15 @@ def test_a_forked_child_finds_free_what_another_thread_held():
     still_held = locks[0].locked()
     forked.set()
     assert (os.waitpid(child, 0)[1], still_held) == (0, True)
+
+
+def test_a_word_cache_keeps_neither_old_words_nor_long_ones():
+    asked = []
+    look_up = word_cache(asked.append)
+    for word in ["old", "old", *["x" * 100] * 2, *map(str, range(10_000)), "old"]:
+        look_up(word)
+    assert (asked.count("old"), asked.count("x" * 100), len(asked)) == (2, 2, 10_004)
+
+
+def test_new_words_leave_nothing_behind_once_the_caches_are_full():
+    assert run_python(NEW_WORDS) < 500  # A cache that kept the 1,000 words would add more.

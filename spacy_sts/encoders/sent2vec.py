@@ -1,7 +1,6 @@
 """The papers' two Sent2Vec networks, the DSSM and the CDSSM, which share their first layer."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from spacy_sts.encoders.products import one_blas_thread, product
 from spacy_sts.encoders.protocol import Embedding, split_embeddings
 from spacy_sts.lexicon.spelling import correct
 from spacy_sts.support.arrays import Floats, unit, unpack_strings
+from spacy_sts.support.word_cache import word_cache
 
 LONGEST_WORD = 40
 """Only a word's first characters are read, which bounds the cost of one huge token."""
@@ -44,7 +44,7 @@ class Sent2Vec:
         }
         self._convolutions = np.split(self._layers["cdssm_convolution"], 3)
         self._window_output = self._layers["cdssm_output"][:, :_WINDOW_WIDTH].copy()
-        self._word = lru_cache(maxsize=30_000)(self._encode_word)
+        self._word = word_cache(self._encode_word)
 
     def _known_parts(self, word: str) -> list[str]:
         """For an unknown word: one a letter away, two that it joins, or one that it mostly is."""
