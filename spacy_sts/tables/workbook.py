@@ -109,7 +109,8 @@ def _read_strings(reader: Any) -> None:
         with reader.archive.open(part.PartName[1:]) as file:
             for _, node in functions.iterparse(file):
                 if node.tag.endswith("}si"):
-                    reader.shared_strings.append(Text.from_tree(node).content)
+                    text: Any = Text.from_tree(node)
+                    reader.shared_strings.append(text.content)
                     node.clear()
 
 

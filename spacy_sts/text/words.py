@@ -23,7 +23,6 @@ UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\
 """Thai, Lao, Burmese, Khmer, Japanese and Chinese, in which each character counts as a word."""
 
 _PIECE = re.compile(f"[{UNSPACED_SCRIPTS}]|[^\\s{UNSPACED_SCRIPTS}]+")
-_LONGEST_CACHED_TOKEN = 64
 _ENTRY_SLOTS = 8
 _RECORD = struct.Struct(f"<QQQdd{_ENTRY_SLOTS}iii")
 
@@ -146,9 +145,8 @@ def read_words(annotation: Annotation, settings: Preprocessing, *, english: bool
     items, tokens, characters = [], [], []
     offset = 0
     for position, (text, written) in enumerate(zip(texts, annotation.texts, strict=True)):
-        read = _token_words if len(text) <= _LONGEST_CACHED_TOKEN else _token_words.__wrapped__
         tag = annotation.tags[position] if english else ""
-        for word, start, end in read(text, tag, settings, english):
+        for word, start, end in _token_words(text, tag, settings, english):
             items.append(word)
             tokens.append(position)
             characters.append((offset + start, offset + min(end, len(written))))
