@@ -238,10 +238,20 @@ def test_json_numbers_keep_their_digits_in_other_formats(run, tmp_path):
 
 def test_a_code_in_a_workbook_keeps_its_zeros_and_a_number_its_digits(run, tmp_path):
     cells = [(123, "00000"), (1234567, r"000\-00\-0000"), (7, '"No. "000'), (123456, "000")]
-    cells += [(0.125, "0%"), (12, "0.00"), (5, '0 "kg"')]
-    write_sheet("in.xlsx", list("abcdefg"), [cells])
+    cells += [(1e16, "0" * 18), (1.5, "000"), (0.125, "0%"), (12, "0.00"), (5, '0 "kg"')]
+    write_sheet("in.xlsx", list("abcdefghi"), [cells])
     run("score --input in.xlsx --output out.csv")
-    expected = ["00123", "001-23-4567", "No. 007", "123456", "0.125", "12", "5"]
+    expected = [
+        "00123",
+        "001-23-4567",
+        "No. 007",
+        "123456",
+        f"{10**16:018}",
+        "1.5",
+        "0.125",
+        "12",
+        "5",
+    ]
     assert list(read_csv(tmp_path / "out.csv")[0].values())[:-1] == expected
 
 

@@ -175,10 +175,11 @@ def _shown(cell: object) -> object:
 
         if value.time() == datetime.time() and is_datetime(form) == "date":
             return value.date()
-    if type(value) is int and value >= 0 and not _CODE_PART.sub("", form):
+    is_whole = type(value) in (int, float) and value >= 0 and value % 1 == 0
+    if is_whole and not _CODE_PART.sub("", form):
         parts = _CODE_PART.findall(form)
         if (places := parts.count("0")) > 1:
-            digits = str(value).zfill(places)
+            digits = str(int(value)).zfill(places)
             filling = iter([digits[: 1 - places], *digits[1 - places :]])
             return "".join(next(filling) if x == "0" else x.strip('"\\') for x in parts)
     return value
