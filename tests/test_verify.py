@@ -1,3 +1,4 @@
+import csv
 import gc
 import json
 import pickle
@@ -7,8 +8,11 @@ import pytest
 
 import spacy_sts
 from spacy_sts import InputError, InputTypeError, ModelError, verify_pairs
+from spacy_sts.cli import main
+from spacy_sts.judge.network import Judge
 from spacy_sts.judge.pieces import WINDOW
 from spacy_sts.text.checks import MAX_CHARACTERS
+from spacy_sts.verify.evidence import Source
 
 SOURCE = (
     "The town library reopened on 3 March 2021 after a fire. Maria Holt runs the library. "
@@ -68,12 +72,11 @@ def test_words_of_the_source_do_not_support_what_it_denies(lite):
     ("text", "claims"),
     [
         (
-            "Hi Tom,\nSure! Here is a summary:\n\n## Costs\n1. **Repairs** were dear [1].\n"
-            "2. Free parking\n\nAny questions?\nI hope this helps.\n\nBest regards,\nAnna",
+            "## Costs\n1. **Repairs** were dear [1].\n2. Free parking",
             ["Repairs** were dear [1].", "Free parking"],
         ),
         ("Opening hours\n\nThe cafe is closed.", ["The cafe is closed."]),
-        ("The branches are:\nLeeds\nYork\nHull", ["The branches are:", "Leeds", "York", "Hull"]),
+        ("The branches are:\nLeeds\nYork\nHull", ["Leeds", "York", "Hull"]),
         ("Leeds", ["Leeds"]),
         ("Thanks to a grant, it reopened.", ["Thanks to a grant, it reopened."]),
         (
@@ -167,11 +170,12 @@ def test_a_source_is_parsed_once_and_its_analysis_is_not_kept(lite, monkeypatch)
 
 
 def test_long_evidence_is_cut_to_the_judges_window(lite, monkeypatch):
-    judge, asked = lite.get_pipe("sts").extractor.judge, []
-    read = judge.read
-    monkeypatch.setattr(judge, "read", lambda pairs: asked.extend(pairs) or read(pairs))
+    lengths, logits = [], Judge.logits
+    monkeypatch.setattr(
+        Judge, "logits", lambda j, s: lengths.append(s.ids.shape[1]) or logits(j, s)
+    )
     verify(lite, "The key is lost.", "The key is " + " ".join(f"zq{i}xv{i}kj" for i in range(70)))
-    assert WINDOW / 2 < max(sum(map(judge.pieces, pair)) for pair in asked) <= WINDOW
+    assert WINDOW / 2 < max(lengths) <= WINDOW + 3
 
 
 def test_workers_give_the_same_results(lite):
@@ -187,4 +191,121 @@ def test_a_page_and_a_terminal_show_text_as_text(lite):
         assert "<script" not in page and "<img" not in page
         assert "&lt;img" in page and "<mark>" in page
     assert "\x1b" not in str(result)
-    assert str(result).count("Support 0.") == 2
+    assert str(result).count("Faithful 0.") == 2
+
+
+def flagged(result):
+    return [claim for claim in result.claims if claim.label != "supported"]
+
+
+@pytest.mark.parametrize(
+    ("text", "faithful"),
+    [
+        ("Hi Tom,\nThanks for writing! The cafe is shut on Sundays. I hope this helps.", True),
+        ("According to the documents, Maria Holt runs the library (source: faq.pdf).", True),
+        ("I couldn't find anything about late fees in the text.", True),
+        ("Thanks for asking, the library lends bicycles!", False),
+        ("Did you know that the library lends bicycles?", False),
+        ("I can't find the fees, but the repairs cost 5 million euros.", False),
+    ],
+)
+def test_only_what_an_answer_claims_counts(lite, text, faithful):
+    result = verify(lite, text)
+    assert (not flagged(result), result.faithful > 0.5) == (faithful, faithful)
+
+
+@pytest.mark.parametrize(
+    ("source", "frame", "right", "wrong"),
+    [
+        ("depot,vans,bikes\nHull,12,3\nYork,31,8", "The York depot has {} vans.", "31", "12"),
+        ("| Room | Seats |\n|--|--|\n| Elm | 8 |\n| Oak | 20 |", "Elm has {} seats.", "8", "20"),
+        (
+            '[{"name": "Ida", "age": 41}, {"name": "Per", "age": 58}]',
+            "Per's age is {}.",
+            "58",
+            "41",
+        ),
+        (
+            "# Lumo lamp\nThe cable is 2 m long.\n\n# Vento fan\nThe cable is 3 m long.",
+            "The Lumo lamp's cable is {} m long.",
+            "2",
+            "3",
+        ),
+        (
+            ["Orsa is a mill. The firm has 40 looms.", "Tarvik is a mill. The firm has 75 looms."],
+            "Orsa has {} looms.",
+            "40",
+            "75",
+        ),
+        ("The fuse is rated at 5 mW.", "The fuse is rated at 5 {}.", "mW", "MW"),
+    ],
+)
+def test_a_fact_belongs_to_its_row_heading_or_subject(lite, source, frame, right, wrong):
+    assert flagged(verify(lite, frame.format(right), source)) == []
+    [claim] = flagged(verify(lite, frame.format(wrong), source))
+    assert wrong in " ".join(texts(claim.doubtful)) != claim.span.text
+
+
+def test_an_item_is_read_with_its_lead_in(lite):
+    source = "The ticket includes lunch and parking."
+    assert flagged(verify(lite, "Included:\n- Lunch\n- Parking", source)) == []
+    assert len(flagged(verify(lite, "Not included:\n- Lunch\n- Parking", source))) == 2
+
+
+def test_a_bare_reply_answers_its_question(lite):
+    asked = ["Is the cafe closed on Sundays?"] * 2 + ["Who runs the library?"] * 2
+    pairs = [(reply, SOURCE) for reply in ("Yes", "No", "Maria Holt", "Leeds")]
+    results = verify_pairs(lite, pairs, question=asked)
+    assert [each.claims[0].label == "supported" for each in results] == [True, False, True, False]
+    assert texts(results[3].claims[0].doubtful) == ["Leeds"]
+    assert lite("No")._.sts_verify(SOURCE, question=asked[0]).to_dict() == results[1].to_dict()
+    with pytest.raises(InputError, match="4 pairs but 2 questions"):
+        verify_pairs(lite, pairs, question=asked[:2])
+
+
+def test_min_support_moves_the_threshold_and_no_chance(lite):
+    text = "The library is run by Maria Holt."
+    usual, strict = verify(lite, text), verify(lite, text, min_support=1)
+    assert (usual.claims[0].label, usual.claims[0].doubtful) == ("supported", [])
+    assert strict.claims[0].label == "unsupported" and strict.faithful == usual.faithful
+    with pytest.raises(InputError, match="from 0 to 1"):
+        verify(lite, text, min_support=50)
+
+
+def test_a_source_is_indexed_once_for_many_answers(lite, monkeypatch):
+    made, make = [], Source.__init__
+    monkeypatch.setattr(Source, "__init__", lambda *given: made.append(1) or make(*given))
+    source = lite(f"{SOURCE} It is indexed once.")
+    for text in ("Holt runs it.", "A fire closed it."):
+        lite(text)._.sts_verify(source)
+    assert len(made) == 1
+
+
+def test_a_source_from_a_memory_zone_is_not_touched_after_it(lite):
+    for _ in range(2):
+        with lite.memory_zone():
+            [claim] = lite("Zqorbl sells jam.")._.sts_verify("Zqorbl sells xylquat jam.").claims
+            assert texts(claim.evidence) == ["Zqorbl sells xylquat jam."]
+
+
+def test_a_table_has_questions_a_page_and_a_gate(tmp_path):
+    true = " ".join(["The cafe is closed on Sundays."] * 9)
+    rows = [
+        ("", true),
+        ("Who runs the library?", "<b>Leeds"),
+        ("", f"{true} It cost $5."),
+        ("", ""),
+    ]
+    table, checked, page = (tmp_path / name for name in ("in.csv", "out.csv", "page.html"))
+    with table.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [("question", "answer", "source"), *((*r, SOURCE) for r in rows)]
+        )
+    options = f"--input {table} --output {checked} --html {page} --model lite --fail-under 0.5"
+    assert main(["verify", *options.split()]) == 3
+    found = list(csv.DictReader(checked.read_text("utf-8-sig").splitlines()))
+    assert [float(row["sts_faithful"]) > 0.5 for row in found[:3]] == [True, False, False]
+    assert float(found[2]["sts_support"]) > 0.85 and "5" in found[2]["sts_doubtful"]
+    html = page.read_text("utf-8")
+    assert "2 of 3 answers" in html and "<b>Leeds" not in html
+    assert max(html.index("line 3"), html.index("line 4")) < html.index("line 2")

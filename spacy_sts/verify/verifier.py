@@ -38,8 +38,9 @@ class Checked(NamedTuple):
 
 
 class _Read(NamedTuple):
-    docs: list[Doc | Span]
     source: ReadSource
+    parsed: dict[str, Doc | Span]
+    """Of those texts that were given as strings."""
     weight: int
 
 
@@ -70,15 +71,7 @@ class Verifier:
         self._recent = LRUCache[object, _Read](_REMEMBERED_CHARACTERS, lambda r: r.weight)
         self._lock = new_lock()
 
-    def _read(self, texts: tuple[Text, ...]) -> _Read:
-        """A Doc is known by its Analysis, so that one that has changed is read anew."""
-        analyse = self._analyser.analyse
-        key = tuple(text if isinstance(text, str) else analyse([text])[0] for text in texts)
-        with self._lock:
-            known = self._recent.get(key)
-        if known:
-            own = zip(texts, known.docs, strict=True)
-            return known._replace(docs=[doc if isinstance(t, str) else t for t, doc in own])
+    def _read(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], ReadSource]:
         docs = to_docs(self._nlp, texts)
         source = ReadSource(docs, self._analyser, self._analyse, self._checker.judge.split)
         for text, doc in zip(texts, docs, strict=True):
@@ -86,13 +79,27 @@ class Verifier:
                 # Results keep their Docs alive, and these two are most of a Doc's memory.
                 self._analyser.forget(doc)
                 doc.tensor = np.zeros((0,), dtype=np.float32)
+        return docs, source
+
+    def _remembered(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], ReadSource]:
+        """A Doc is known by its Analysis, so that one that has changed is read anew."""
+        analyse = self._analyser.analyse
+        key = tuple(text if isinstance(text, str) else analyse([text])[0] for text in texts)
+        with self._lock:
+            known = self._recent.get(key)
+        if known:
+            given = [known.parsed.get(t, t) if isinstance(t, str) else t for t in texts]
+            return to_docs(self._nlp, given), known.source
+        docs, source = self._read(texts)
+        # A Doc that is made in a memory zone must not be touched after it.
+        kept = () if self._nlp.vocab.in_memory_zone else zip(texts, docs, strict=True)
+        parsed = {text: doc for text, doc in kept if isinstance(text, str)}
         size = min(sum(weight(doc.text) for doc in docs) + 1, _REMEMBERED_CHARACTERS)
         with self._lock:
-            self._recent[key] = read = _Read(docs, source, size)
-        return read
+            self._recent[key] = _Read(source, parsed, size)
+        return docs, source
 
     def __call__(self, case: Case, *, both: bool) -> Checked:
-        text, source = self._read((case.text,)), self._read(case.source)
-        found = self._checker.check(text.source, source.source, case.question)
-        reverse = self._checker.check(source.source, text.source) if both else None
-        return Checked([*text.docs, *source.docs], found, reverse)
+        (own, text), (docs, source) = self._read([case.text]), self._remembered(case.source)
+        found = self._checker.check(text, source, case.question)
+        return Checked([*own, *docs], found, self._checker.check(source, text) if both else None)
