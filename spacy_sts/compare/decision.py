@@ -47,7 +47,7 @@ class Decision:
         return np.asarray(self.bias + np.sum(added, axis=0))
 
     def chances(self, evidence: Evidence) -> Floats:
-        return (1 / (1 + np.exp(-self.log_odds(evidence)))).round(6)
+        return np.asarray(1 / (1 + np.exp(-self.log_odds(evidence)))).round(6)
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self)).encode() + b"\n"

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.lexicon.word_lists import STOP_WORDS
 from spacy_sts.lexicon.wordnet import wordnet
 from spacy_sts.support.arrays import Floats, unit
+from spacy_sts.support.word_cache import word_cache
 from spacy_sts.text.statements.context import subject_of
 from spacy_sts.text.statements.statement import Form, Statement
 from spacy_sts.values.numerals import CARDINALS
@@ -39,7 +40,7 @@ class Retrieved(NamedTuple):
     """Shares of the claim's words, as evidence for the decision."""
 
 
-@lru_cache(20_000)
+@word_cache
 def _lemma(word: str) -> str:
     return min((form for form, _ in wordnet().readings(word)), key=len, default=word)
 

@@ -1,6 +1,6 @@
 """From users' texts and sources to findings, with each source analysed once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,7 +92,8 @@ class Verifier:
             return to_docs(self._nlp, given), known.source
         docs, source = self._read(texts)
         # A Doc that is made in a memory zone must not be touched after it.
-        kept = () if self._nlp.vocab.in_memory_zone else zip(texts, docs, strict=True)
+        in_zone = self._nlp.vocab.in_memory_zone  # type: ignore[attr-defined]
+        kept = () if in_zone else zip(texts, docs, strict=True)
         parsed = {text: doc for text, doc in kept if isinstance(text, str)}
         size = min(sum(weight(doc.text) for doc in docs) + 1, _REMEMBERED_CHARACTERS)
         with self._lock:

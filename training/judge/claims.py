@@ -33,7 +33,7 @@ def _examples(row: Sourced) -> Iterator[Example]:
     if not source.statements or (len(claims) > 1 and row.wrong is None and row.label != ENTAILS):
         return
     for claim in claims:
-        label, wrong = row.label, () if row.label == ENTAILS else None
+        label, wrong = row.label, tuple[int, ...]() if row.label == ENTAILS else None
         if row.wrong is not None:
             places = (claim.place(*word.span()) for word in re.finditer(r"\S+", claim.text))
             wrong = tuple(

@@ -38,7 +38,7 @@ class Wording(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Iterable["Wording"], gap: str = " ") -> "Wording":
-        texts, places = [], array("i")
+        texts, places = list[str](), array("i")
         for part in parts:
             if part.text:
                 places.extend([-1] * len(gap) * bool(texts))
