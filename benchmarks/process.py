@@ -1,12 +1,19 @@
 """Running a measured child process."""
 
+import io
 import json
 import os
+import platform
+import re
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
+
+from training.options import ROOT
 
 # Thinc imports PyTorch wherever it is installed; users of spacy_sts need not have it.
 WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; "
@@ -24,8 +31,26 @@ class Outcome:
         return json.loads(self.output.splitlines()[-1])
 
 
-def run_python(*arguments: object, cores: int = 2) -> Outcome:
-    """Run Python on the first ``cores`` of this process's cores. Linux only."""
+def cpu_name() -> str:
+    described = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+    name = re.findall(r"model name\s*: (.*)", described) or [platform.machine()]
+    return f"{name[0]}, {'with' if 'vnni' in described else 'without'} VNNI"
+
+
+def check_out(revision: str, folder: Path) -> Path:
+    """A folder that holds the package as it was at that git revision."""
+    archive = subprocess.check_output(
+        ["git", "archive", "--format=zip", revision, "spacy_sts"], cwd=ROOT
+    )
+    ZipFile(io.BytesIO(archive)).extractall(folder)
+    return folder
+
+
+def run_python(*arguments: object, cores: int = 2, package: Path = ROOT) -> Outcome:
+    """Run Python on the first ``cores`` of this process's cores. Linux only.
+
+    ``package`` is the folder that spacy_sts is imported from.
+    """
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(cores))
     start = time.perf_counter()
@@ -33,7 +58,8 @@ def run_python(*arguments: object, cores: int = 2) -> Outcome:
         [sys.executable, *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
-        env=os.environ | threads | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+        env=os.environ | threads | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "PYTHONPATH": str(ROOT)},
+        cwd=package,
         preexec_fn=lambda: os.sched_setaffinity(0, allowed),
     ) as child:
         output = child.stdout.read() if child.stdout else ""

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.plot import draw_plot
-from benchmarks.process import WITHOUT_TORCH, Outcome, run_command, run_python
+from benchmarks.process import WITHOUT_TORCH, Outcome, check_out, cpu_name, run_command, run_python
 from benchmarks.systems import SYSTEMS
 from benchmarks.workloads import different_texts
 from training.markdown import markdown_table
@@ -20,7 +20,7 @@ COMPARED = [
     ("lite", "all-MiniLM-L6-v2"),
     ("en_core_web_sm", "en_core_web_sm with sts"),
 ]
-HEADER = ["Measure", "Measured"]
+HEADER = ["Measure", f"Measured on {cpu_name()}"]
 # A system that takes this long is timed well enough by one round.
 _LONG_SECONDS = 45
 
@@ -128,6 +128,21 @@ def service(data: Path, work: Path) -> Iterator[list[str]]:
         yield [f"Memory after {LARGE * tenths // 10:,} requests", f"{peaks[tenths - 1]:,.0f} MB"]
 
 
+def against(revision: str, data: Path, work: Path, part: str) -> Iterator[list[str]]:
+    """Today's code and that revision's, in turn."""
+    packages = ROOT, check_out(revision, work / "revisions" / revision)
+    jobs = {
+        "peers": ("benchmarks.systems", "core", data),
+        "verify": ("benchmarks.workloads", "verify", data, 2000, "core"),
+        "link": ("benchmarks.workloads", "link", data, LINKED[1], "core"),
+    }
+    for name in [part] if part in jobs else jobs:
+        now, then = (run_python("-m", *jobs[name], package=each).figures for each in packages)
+        for figure in sorted(now.keys() - {"pearson"}):
+            unit = "pairs/s" if figure == "rate" else "s"
+            yield _compared(f"{name}, {figure}: over {revision}", now[figure], then[figure], unit)
+
+
 def main() -> None:
     scaling = {
         "files": files,
@@ -138,7 +153,12 @@ def main() -> None:
         "service": service,
     }
     choices = {"--part": ["all", "peers", *scaling], "--rounds": ["3", "1"]}
-    options = parse_options(__doc__, choices=choices)
+    texts = {"--against": "a git revision, to run scoring, verify and link beside today's code"}
+    options = parse_options(__doc__, choices=choices, texts=texts)
+    if options.against:
+        rows = against(options.against, options.data, options.work, options.part)
+        print(markdown_table(HEADER, rows))
+        return
     if options.part in ("all", "peers"):
         print(peers(options.data, int(options.rounds)), end="\n\n", flush=True)
     for name, part in scaling.items():

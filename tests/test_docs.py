@@ -25,7 +25,7 @@ def test_python_blocks_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(compile(code, page, "exec"), {"__name__": "__main__"})
     printed = capsys.readouterr().out
-    for stated in re.findall(r"^print\(.*\)  # prints (.*)$", code, re.M):
+    for stated in re.findall(r"^ *print\(.*\)  # prints (.*)$", code, re.M):
         assert stated in printed.splitlines()
 
 
