@@ -19,7 +19,7 @@ from spacy_sts.errors import (
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
 from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
 from spacy_sts.index import Deduplication, Duplicate, Index, KeptApart, Match
-from spacy_sts.model.metrics import Evaluation, Validation
+from spacy_sts.model.metrics import DecisionEvaluation, Evaluation, Validation
 from spacy_sts.model.model import Model
 from spacy_sts.tables.pairs import Pair, read_pairs
 from spacy_sts.text.preprocessing import Preprocessing
@@ -31,6 +31,7 @@ __all__ = [
     "Alignment",
     "Claim",
     "Conflict",
+    "DecisionEvaluation",
     "Deduplication",
     "Duplicate",
     "Evaluation",

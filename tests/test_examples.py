@@ -16,6 +16,7 @@ EXPECTED = {
         "u2 Is the shop open today? new",
     ],
     "match_faq": ["choose Unlock.", "No answer fits."],
+    "teach_verdicts": ["Before: ", "After: same"],
     "train_own_model": ["Mean error on held-out pairs: ", "Score: "],
 }
 

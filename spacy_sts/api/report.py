@@ -66,3 +66,11 @@ def evaluation_report(nlp: Language, sets: Mapping[str, Sequence[Pair]]) -> str:
     """
     sections = [_section(nlp, name, pairs) for name, pairs in sets.items()]
     return render("report.html", sections=sections, fingerprint=sts_of(nlp).fingerprint)
+
+
+def decision_report(
+    nlp: Language, results: Mapping[str, Evaluation], precision: float | None
+) -> str:
+    """A section for each result of ``evaluate`` with a task."""
+    model = sts_of(nlp).fingerprint
+    return render("decision_report.html", results=results, precision=precision, fingerprint=model)

@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 from spacy.language import Language
 
 from spacy_sts.api.batches import CheckedPair, Pairs, analyse_pairs, batches, checked, gold_scores
+from spacy_sts.api.decision_scoring import check_precision, evaluate_decision
+from spacy_sts.api.labels import Labels, as_rows
 from spacy_sts.errors import InputError
 from spacy_sts.model.metrics import Evaluation, measure
-from spacy_sts.model.model import score_analyses
+from spacy_sts.model.model import Model, open_model, score_analyses
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.arrays import Floats
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
+from spacy_sts.support.storage import PathLike
 from spacy_sts.tables.pairs import FIVE_POINT
 from spacy_sts.text.processing import TextAnalyser
 
@@ -98,11 +101,24 @@ def evaluate(
     executor: Executor | None = None,
     progress: bool = False,
     scale: Sequence[float] = FIVE_POINT,
+    task: str | None = None,
+    base: str | PathLike | Model | None = None,
+    precision: float | None = None,
 ) -> Evaluation:
     """Compare the scores with gold scores. Pairs without one are skipped.
 
     ``scale`` is the lowest and the highest label. With ``(0, 1)``, they may be False and True.
+
+    With a ``task``, the labels are yes or no, ``pairs`` may be a file's path, and the result is a
+    ``DecisionEvaluation``: beside that of ``base``, and with the threshold for a ``precision``.
     """
+    check_precision(precision, task)
+    if task is not None:
+        labels, start = Labels.of(as_rows(pairs, task), scale), base and open_model(base)
+        workers = {"n_process": n_process, "executor": executor, "progress": progress}
+        return evaluate_decision(nlp, task, labels, start or None, precision, **workers)
+    if base is not None:
+        raise InputError('A base is compared by a decision. Name its task, such as "same".')
     labelled, gold, skipped = with_gold(pairs, scale=scale)
     scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
     return measure(scores, gold, skipped=skipped)

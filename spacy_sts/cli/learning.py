@@ -5,18 +5,28 @@ from collections.abc import Mapping
 from dataclasses import fields
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 from spacy.language import Language
 
+from spacy_sts.api.labels import TASKS, Rows, read_rows
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.api.scoring import evaluate
 from spacy_sts.api.training import train
 from spacy_sts.cli import options as shared
 from spacy_sts.cli import output
+from spacy_sts.cli.decisions import print_decisions, print_evaluation, print_precision
 from spacy_sts.errors import InputError
 from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
-from spacy_sts.model.metrics import Evaluation
-from spacy_sts.model.model import DEFAULT_MODEL, MODEL_FORMAT, SHIPPED_MODELS, Model, open_model
+from spacy_sts.model.metrics import DecisionEvaluation, Evaluation
+from spacy_sts.model.model import (
+    DEFAULT_MODEL,
+    MODEL_FORMAT,
+    SHIPPED_MODELS,
+    Model,
+    extractor_of,
+    open_model,
+)
 from spacy_sts.model.regressors import REGRESSORS
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.tables.pairs import Pair, grouped_pairs
@@ -62,13 +72,25 @@ def _print_figures(results: Mapping[str, Evaluation], mean: Mapping[str, float] 
             )
 
 
-def _say_skipped(skipped: int) -> None:
+def _say_skipped(skipped: int, options: Namespace) -> None:
     if skipped:
-        output.say(f"skipped {output.counted(skipped, 'pair')} without a gold score.")
+        lacking = "label" if options.task else "gold score"
+        output.say(f"skipped {output.counted(skipped, 'pair')} without a {lacking}.")
+
+
+def _add_files(parser: ArgumentParser, task: str, precision: str) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="tables of labelled pairs")
+    parser.add_argument("--task", choices=TASKS, help=f"{task}, by labels of yes and no")
+    parser.add_argument("--precision", type=float, metavar="SHARE", help=precision)
+
+
+def _read_labels(path: str, options: Namespace, group: str | None = None) -> Rows:
+    return read_rows(path, options.task, group, **shared.table_options(options))
 
 
 def declare_train(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="tables of scored pairs")
+    _add_files(parser, "teach this decision", "set its threshold for this precision")
+    parser.add_argument("--fine-tune", action="store_true", help="with --task, train the judge too")
     parser.add_argument("--output", required=True, metavar="DIR", help="the new model's folder")
     parser.add_argument("--base", metavar="NAME", help=f"adapt this model: {shared.MODEL_CHOICES}")
     parser.add_argument(
@@ -116,6 +138,55 @@ def _train(options: Namespace) -> None:
     if options.base is not None and options.model is not None:
         options.misuse("give --base to adapt a model or --model to take its features, not both")
     output.check_destination(MODEL_FORMAT, options.output)
+    if options.task:
+        _teach(options)
+    else:
+        _train_score(options)
+
+
+def _save(model: Model, options: Namespace) -> None:
+    model.to_disk(options.output)
+    validation = model.validation
+    before = {f"{options.base}, held out": validation.base} if validation.base else {}
+    results = {**before, "new model, held out": validation}
+    if isinstance(validation, DecisionEvaluation):
+        print_decisions(results)
+        print_precision(validation, options.precision)
+    else:
+        _print_figures(results, None)
+    _say_skipped(validation.skipped, options)
+    # A bare "lite" would mean the shipped model.
+    folder = f"./{options.output}" if options.output in SHIPPED_MODELS else options.output
+    output.say(f"saved the model {model.fingerprint}. To use it: --model {folder}")
+
+
+def _teach(options: Namespace) -> None:
+    for name in (
+        "features",
+        "regressor",
+        "encoder",
+        *(each.name for each in fields(Preprocessing)),
+    ):
+        if getattr(options, name) is not None:
+            options.misuse(f"--{name.replace('_', '-')} is for a score, and cannot go with --task")
+    rows = Rows(
+        row for path in options.files for row in _read_labels(path, options, options.groups)
+    )
+    options.base = options.base or options.model or DEFAULT_MODEL
+    base = open_model(options.base, None if options.fine_tune else options.device)
+    model = train(
+        open_pipeline(options.pipeline, english=extractor_of(base).english),
+        rows,
+        base=base,
+        seed=options.seed or 0,
+        progress=output.shows_progress(),
+        device=options.device if options.fine_tune else None,
+        **{name: getattr(options, name) for name in ("task", "scale", "precision", "fine_tune")},
+    )
+    _save(model, options)
+
+
+def _train_score(options: Namespace) -> None:
     files = [_read(path, options, options.groups) for path in options.files]
     features = options.features
     if features and features not in FEATURE_SETS and "," in features:
@@ -131,20 +202,16 @@ def _train(options: Namespace) -> None:
         groups=None if options.groups is None else [key for _, keys in files for key in keys],
         preprocessing=settings or None,
         progress=output.shows_progress(),
+        precision=options.precision,
+        fine_tune=options.fine_tune,
         **{name: given[name] for name in ("regressor", "seed", "encoder") if name in given},
     )
-    model.to_disk(options.output)
-    validation = model.validation
-    before = {f"{options.base}, held out": validation.base} if validation.base else {}
-    _print_figures({**before, "new model, held out": validation}, None)
-    _say_skipped(validation.skipped)
-    # A bare "lite" would mean the shipped model.
-    folder = f"./{options.output}" if options.output in SHIPPED_MODELS else options.output
-    output.say(f"saved the model {model.fingerprint}. To use it: --model {folder}")
+    _save(model, options)
 
 
 def declare_evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="tables of scored pairs")
+    _add_files(parser, "measure this decision", "find the threshold for this precision")
+    parser.add_argument("--base", metavar="NAME", help="with --task, a model to compare with")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
         "--report", metavar="FILE", help="also write a page with the worst errors explained"
@@ -156,20 +223,32 @@ def declare_evaluate(parser: ArgumentParser) -> None:
 
 
 def _evaluate(options: Namespace) -> None:
-    sets = {path: _read(path, options)[0] for path in dict.fromkeys(options.files)}
+    sets: dict[str, Any] = {
+        path: _read_labels(path, options) if options.task else _read(path, options)[0]
+        for path in dict.fromkeys(options.files)
+    }
+    asked = {name: getattr(options, name) for name in ("task", "base", "precision")}
+    asked |= {"scale": options.scale} if options.task else {}
     with output.page_writer(options.report) as write_page:
         nlp = shared.load_pipeline(options)
         with shared.open_cluster(options.scheduler) as executor:
-            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor)
+            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor, **asked)
             results = {name: run(sets[name], progress=output.shows_progress()) for name in sets}
         if write_page:
-            from spacy_sts.api.report import evaluation_report
+            from spacy_sts.api.report import decision_report, evaluation_report
 
-            write_page(evaluation_report(nlp, sets))
+            write_page(
+                decision_report(nlp, results, options.precision)
+                if options.task
+                else evaluation_report(nlp, sets)
+            )
     mean = {name: fmean(getattr(result, name) for result in results.values()) for name in _FIGURES}
     if options.json:
         listed = [{"name": name, **result.to_dict()} for name, result in results.items()]
         output.print_json({"model": sts_of(nlp).fingerprint, "results": listed, "mean": mean})
+    elif options.task:
+        for name, result in results.items():
+            print_evaluation(name, result, options.base or DEFAULT_MODEL, options.precision)
     else:
         _print_figures(results, mean if len(results) > 1 else None)
-    _say_skipped(sum(result.skipped for result in results.values()))
+    _say_skipped(sum(result.skipped for result in results.values()), options)

@@ -57,6 +57,7 @@ class Assessment:
     Attributes:
         evidence: For each of its parts, what the decision weighed.
         readings: For each part. ``same`` is the decision's chance.
+        part_of: For each pair of sentences, the part that answers for it: its own or its group's.
     """
 
     def __init__(
@@ -79,6 +80,8 @@ class Assessment:
             bool(pair.crossed or self._foreign or any(conflict.sure for conflict in own))
             for pair, own in zip(self._pairs, self._by_rule, strict=True)
         ]
+        count = len(self._pairs)
+        self.part_of = [count] * count if len(readings) > count else list(range(count))
         vetoes = [*self.vetoed, any(self.vetoed)]
         self.readings = [
             r.denied() if veto else r for r, veto in zip(readings, vetoes, strict=False)
@@ -92,8 +95,7 @@ class Assessment:
         """That of the part on which ``same`` rests, unless the matter was plain without it."""
         if not self._pairs or any(self.vetoed):
             return None
-        least = min(range(len(self._pairs)), key=lambda i: self.readings[i].same)
-        number = len(self._pairs) if len(self.readings) > len(self._pairs) else least
+        number = min(self.part_of, key=lambda i: self.readings[i].same)
         return None if isinstance(self._parts[number].question, Reading) else self.evidence[number]
 
     @cached_property

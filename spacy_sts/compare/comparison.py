@@ -64,7 +64,8 @@ class Comparison:
         ruled: What the rules found in each pair of passages that they have read.
     """
 
-    def __init__(self, analyser: Analyser, pair: AnalysisPair) -> None:
+    def __init__(self, analyser: Analyser, pair: AnalysisPair, reach: int | None = None) -> None:
+        self._reach = reach or _READ_TOGETHER
         self.analyser, self.given, self.texts = analyser, pair, canonical(pair)
         self.turned = self.texts != pair
         self.ruled: Ruled = {}
@@ -107,7 +108,7 @@ class Comparison:
         a, b = self.unshared
         # Read together, sentences would lose the shared ones that stand between them.
         adjoin = all(own and own[-1].position - own[0].position < len(own) for own in (a, b))
-        together = len(parts) > 1 and adjoin and size(a + b) <= _READ_TOGETHER
+        together = len(parts) > 1 and adjoin and size(a + b) <= self._reach
         return [*parts, Part(a, b)] if together else parts
 
     @cached_property

@@ -41,6 +41,8 @@ class Decision:
     bias: float
     threshold: float = 0.5
     """The least chance that gets a yes."""
+    reach: int | None = None
+    """Of ``same``: the most tokens that are read together, if labels bore out more than usual."""
 
     def log_odds(self, evidence: Evidence) -> Floats:
         added = [curve(evidence[name]) for name, curve in self.curves.items()]
@@ -56,7 +58,7 @@ class Decision:
     def from_bytes(cls, content: bytes) -> "Decision":
         stored = json.loads(content)
         curves = {name: Curve(**curve) for name, curve in stored["curves"].items()}
-        return cls(curves, stored["bias"], stored["threshold"])
+        return cls(curves, stored["bias"], stored["threshold"], stored.get("reach"))
 
 
 def as_evidence(rows: Sequence[Mapping[str, float]]) -> dict[str, Floats]:

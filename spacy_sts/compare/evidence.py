@@ -5,7 +5,7 @@ from math import log, nan
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from spacy_sts.compare.comparison import Part
 from spacy_sts.compare.conflict import TokenConflict
@@ -79,6 +79,7 @@ def evidence_of_same(
 ) -> dict[str, float]:
     a, b = _Side.of(part.a), _Side.of(part.b)
     names = sorted([_lone_names(a.words, b.words), _lone_names(b.words, a.words)])
+    lemmas = [[word.lemma for word in own.words] for own in (a, b)]
     return {
         "judge_same": log_odds(reading.same),
         "judge_score": reading.score,
@@ -89,5 +90,8 @@ def evidence_of_same(
         "lone_names_least": min(names[0], 2),
         "lone_names_most": min(names[1], 2),
         "length": log(1 + min(len(a.words), len(b.words))),
+        # What a likeness of wording tells depends on the field, so only teaching weighs it.
+        "wording": Indel.normalized_similarity(*lemmas),
+        "opening": float(lemmas[0][:1] == lemmas[1][:1]),
         **dict(zip(_BY_VECTORS, np.round(_by_vectors(part, a, b), 6).tolist(), strict=True)),
     }

@@ -77,6 +77,8 @@ class FeatureExtractor:
         self.files = {
             name: files[name] for name in own if name in files or name not in JUDGES_DECISIONS
         }
+        same = files.get(decision_file(SAME))
+        self.reach = Decision.from_bytes(same).reach if same else None
         families = families_of(self.names)
         self._steps = [self._step(each) for each in families if not isinstance(each, Judged)]
         computed = [name for family in families for name in family.names]
@@ -155,7 +157,7 @@ class FeatureExtractor:
         return Referee(Judge(self.files), Decision.from_bytes(own) if own else _AS_THE_JUDGE_SAYS)
 
     def compare(self, pairs: Iterable[AnalysisPair]) -> list[Comparison]:
-        return [Comparison(self.analyser, pair) for pair in pairs]
+        return [Comparison(self.analyser, pair, self.reach) for pair in pairs]
 
     def compute(
         self, comparisons: Iterable[Comparison], *, with_judge: bool = True, as_given: bool = False

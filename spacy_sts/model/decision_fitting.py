@@ -1,6 +1,7 @@
 """The one way of fitting a decision: a logistic regression on the rises of its curves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,11 @@ from spacy_sts.compare.decision import FALLING, FREE, RISING, Curve, Decision, E
 from spacy_sts.support.arrays import Floats
 
 _SEGMENTS = 5
-_BOUNDS = {RISING: (0, None), FREE: (None, None), FALLING: (None, 0)}
+_Bounds = tuple[float | None, float | None]
+_BOUNDS: dict[int, _Bounds] = {RISING: (0, None), FREE: (None, None), FALLING: (None, 0)}
+_SHIFT_AND_STRETCH = np.array([2, 0.4])
+"""How far a field's log odds are expected to lie from the start's."""
+_LEAST_STRETCH = 0.05
 
 
 class _Basis(NamedTuple):
@@ -45,6 +50,39 @@ def _moved(start: Curve | None, basis: _Basis, steps: Floats) -> Curve:
     return Curve(basis.knots.tolist(), odds.round(4).tolist(), round(float(unknown), 4))
 
 
+def _likeliest(
+    table: Floats,
+    offsets: Floats,
+    labels: Floats,
+    shares: Floats,
+    restraint: float,
+    bounds: Sequence[_Bounds],
+) -> Floats:
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    def cost(steps: Floats) -> tuple[float, Floats]:
+        odds = offsets + table @ steps
+        total = shares @ (np.logaddexp(0, odds) - labels * odds) + restraint * steps @ steps / 2
+        return float(total), table.T @ (shares * (expit(odds) - labels)) + restraint * steps
+
+    return np.asarray(minimize(cost, np.zeros(table.shape[1]), jac=True, bounds=bounds).x)
+
+
+def recalibrated(start: Decision, evidence: Evidence, labels: Floats) -> Decision:
+    """With its log odds shifted and stretched as a whole, which few labels can already tell."""
+    odds, ones = start.log_odds(evidence), np.ones(len(labels))
+    table = np.column_stack([ones, odds]) * _SHIFT_AND_STRETCH
+    bounds = [_BOUNDS[FREE], ((_LEAST_STRETCH - 1) / _SHIFT_AND_STRETCH[1], None)]
+    steps = _likeliest(table, odds, labels, ones, 1, bounds)
+    shift, stretch = (steps * _SHIFT_AND_STRETCH + (0, 1)).round(4).tolist()
+    curves = {
+        name: Curve(old.knots, [stretch * each for each in old.odds], stretch * old.unknown)
+        for name, old in start.curves.items()
+    }
+    return replace(start, curves=curves, bias=stretch * start.bias + shift)
+
+
 def fit_decision(
     evidence: Evidence,
     labels: Floats,
@@ -63,11 +101,8 @@ def fit_decision(
         start: A decision to move from, in place of one that knows nothing.
         restraint: How firmly each segment is held to the start: the precision of its prior.
     """
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
     start = start or Decision({}, 0.0)
-    bases, bounds = {}, list[tuple[float | None, float | None]]()
+    bases, bounds = {}, list[_Bounds]()
     for name, sign in signs.items():
         old = start.curves.get(name)
         knots = np.array(old.knots) if old else _knots(evidence[name])
@@ -77,21 +112,16 @@ def fit_decision(
             bounds.append((None if low is None else -rise, None if high is None else -rise))
         bounds.append(_BOUNDS[FREE])
     table = np.column_stack([*(each.columns for each in bases.values()), np.ones(len(labels))])
-    offsets, shares = start.log_odds(evidence), np.ones(len(labels)) if weights is None else weights
-
-    def cost(steps: Floats) -> tuple[float, Floats]:
-        odds = offsets + table @ steps
-        total = shares @ (np.logaddexp(0, odds) - labels * odds) + restraint * steps @ steps / 2
-        return float(total), table.T @ (shares * (expit(odds) - labels)) + restraint * steps
-
-    steps = minimize(cost, np.zeros(table.shape[1]), jac=True, bounds=[*bounds, _BOUNDS[FREE]]).x
+    shares = np.ones(len(labels)) if weights is None else weights
+    bounds.append(_BOUNDS[FREE])
+    steps = _likeliest(table, start.log_odds(evidence), labels, shares, restraint, bounds)
     own = np.split(steps, np.cumsum([each.columns.shape[1] for each in bases.values()]))
     curves = {
         name: _moved(start.curves.get(name), basis, part)
         for (name, basis), part in zip(bases.items(), own, strict=False)
     }
     bias = round(start.bias + float(steps[-1]), 4)
-    return Decision({**start.curves, **curves}, bias, start.threshold)
+    return replace(start, curves={**start.curves, **curves}, bias=bias)
 
 
 def least_chance_for(precision: float, chances: Floats, labels: Floats) -> float | None:

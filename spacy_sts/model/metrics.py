@@ -1,17 +1,21 @@
 """How well scores agree with gold scores."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 
+from spacy_sts.model.decision_fitting import least_chance_for
 from spacy_sts.model.thresholds import find_thresholds, yes_or_no
-from spacy_sts.support.arrays import Floats, Ints
+from spacy_sts.support.arrays import Floats, Ints, Mask
 from spacy_sts.support.results import Result
 
 YES_OR_NO_FIGURES = ("auc", "average_precision", "threshold", "precision", "recall")
 
 _RESAMPLES = 1000
+_LISTED_CHANCES = [step / 20 for step in range(1, 20)]
+_FEWEST_YESES = 10
+"""Fewer say too little about a precision."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,53 @@ class Validation(Evaluation):
 
     base: Evaluation | None = None
     """For an adapted model, the starting model's figures on the same pairs."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of saying yes from a chance on."""
+
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+    accuracy: float
+    wrong_yes: int
+    wrong_no: int
+
+    @classmethod
+    def at(cls, threshold: float, chances: Floats, yes: Mask) -> "Outcome":
+        said = chances >= threshold
+        right, extra, missed = (int(own.sum()) for own in (said & yes, said & ~yes, ~said & yes))
+        shares = (right / (right + wrong or 1) for wrong in (extra, missed, (extra + missed) / 2))
+        precision, recall, f1 = shares
+        return cls(threshold, precision, recall, f1, 1 - (extra + missed) / len(yes), extra, missed)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    position: int
+    """Among the rows that were given, from 0."""
+    a: str
+    b: str
+    label: bool
+    chance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionEvaluation(Validation):
+    """Of a decision's chances. ``threshold``, ``precision`` and ``recall`` are its own label's."""
+
+    task: str
+    f1: float
+    accuracy: float
+    wrong_yes: int
+    wrong_no: int
+    by_threshold: list[Outcome]
+    for_precision: Outcome | None = None
+    """If a precision was asked for and is reached, at the lowest threshold that does."""
+    worst: list[Mistake] = field(default_factory=list)
+    """A model keeps none, since they hold texts."""
 
 
 def pearson(scores: Floats, gold: Floats) -> float:
@@ -90,3 +141,18 @@ def measure(scores: Floats, gold: Floats, *, skipped: int = 0) -> Evaluation:
         intervals[name] = float(low), float(high)
     overall = figures(np.arange(len(gold)))
     return Evaluation(len(gold), *overall, intervals, skipped, **_yes_or_no_figures(scores, gold))
+
+
+def outcome_for(precision: float | None, chances: Floats, labels: Floats) -> Outcome | None:
+    least = precision and least_chance_for(precision, chances[chances > 0], labels[chances > 0])
+    enough = least and (chances >= least).sum() >= _FEWEST_YESES
+    return Outcome.at(least, chances, labels > 0) if least and enough else None
+
+
+def measure_decision(
+    task: str, chances: Floats, labels: Floats, threshold: float, skipped: int
+) -> DecisionEvaluation:
+    listed = {bar: Outcome.at(bar, chances, labels > 0) for bar in [*_LISTED_CHANCES, threshold]}
+    figures = vars(measure(5 * chances, 5 * labels, skipped=skipped)) | vars(listed[threshold])
+    table = [listed[bar] for bar in sorted(listed)]
+    return DecisionEvaluation(**figures, task=task, by_threshold=table)

@@ -15,9 +15,15 @@ from spacy_sts.compare.comparison import Comparison, once
 from spacy_sts.compare.decision import SAME, Decision, decision_file, shipped_decision
 from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageError
 from spacy_sts.features.extractor import FeatureExtractor
-from spacy_sts.judge.network import Judge, shipped_judge
+from spacy_sts.judge.network import JUDGE_FILES, Judge, shipped_judge
 from spacy_sts.model.ensemble import Ensemble
-from spacy_sts.model.metrics import YES_OR_NO_FIGURES, Evaluation, Validation
+from spacy_sts.model.metrics import (
+    YES_OR_NO_FIGURES,
+    DecisionEvaluation,
+    Evaluation,
+    Outcome,
+    Validation,
+)
 from spacy_sts.support.arrays import DATA, LEARNED, Floats
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum, has_folder
 from spacy_sts.text.analysis import AnalysisPair, are_equal
@@ -133,7 +139,7 @@ def _predict(model: Model, comparisons: Iterable[Comparison], quick: Ensemble | 
 
 def score_analyses(model: Model, pairs: Iterable[AnalysisPair]) -> Floats:
     """For scores alone. The judge starts on the first pairs while the later ones are still made."""
-    return _predict(model, (Comparison(model._extractor.analyser, pair) for pair in pairs), None)
+    return _predict(model, (compare(model, [pair])[0] for pair in pairs), None)
 
 
 def scores_of(model: Model, comparisons: Sequence[Comparison]) -> Floats:
@@ -152,14 +158,34 @@ def assemble(
     ensemble: Ensemble,
     validation: Validation,
     training: Mapping[str, Any],
+    taught: Mapping[str, bytes] = {},
 ) -> Model:
     files: dict[str, bytes] = {}
     regressor = ensemble.export(files)
     # An undefined correlation is stored as null, since JSON has no NaN.
     figures = json.loads(json.dumps(asdict(validation)), parse_constant=lambda _: None)
     fields = {"regressor": regressor, "training": training, "validation": figures}
-    content = MODEL_FORMAT.seal(extractor.settings | fields, extractor.files | files)
+    content = MODEL_FORMAT.seal(extractor.settings | fields, extractor.files | files | {**taught})
     return Model(content, "just trained", extractor.device)
+
+
+def taught_files(model: Model) -> dict[str, bytes]:
+    """Its decisions, and their judge."""
+    names = (name for name in model._content if name in JUDGE_FILES or name.startswith("decision-"))
+    return {name: model._content[name] for name in names}
+
+
+def revised(
+    model: Model,
+    files: Mapping[str, bytes],
+    validation: Validation | None = None,
+    training: Mapping[str, Any] = {},
+) -> Model:
+    """With these decisions, or this judge, in place of its own."""
+    taught = {**taught_files(model), **files}
+    return assemble(
+        model._extractor, model._ensemble, validation or model.validation, training, taught
+    )
 
 
 def open_model(model: str | PathLike | Model, device: str | None = None) -> Model:
@@ -195,5 +221,13 @@ def _read_figures(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _read_validation(stored: Mapping[str, Any]) -> Validation:
+    if "task" in stored:
+        base, reached = stored["base"], stored["for_precision"]
+        own = {
+            "base": base and _read_validation(base),
+            "for_precision": reached and Outcome(**reached),
+            "by_threshold": [Outcome(**each) for each in stored["by_threshold"]],
+        }
+        return DecisionEvaluation(**{**stored, **_read_figures(stored), **own})
     base = Evaluation(**_read_figures(stored["base"])) if stored["base"] else None
     return Validation(**_read_figures(stored), base=base)

@@ -16,7 +16,7 @@ Scale = tuple[float, float]
 FIVE_POINT: Scale = (0, 5)
 
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-_TRUTH_VALUES = {"false": 0.0, "true": 1.0}
+_TRUTH_VALUES = {"false": 0.0, "true": 1.0, "no": 0.0, "yes": 1.0}
 
 
 class Pair(NamedTuple):
@@ -44,7 +44,7 @@ def to_five_point(
     """Map a label from its scale onto 0-5; ``None`` or a blank text gives ``None``.
 
     Args:
-        label: A number, or one as text. On the scale (0, 1), also true or false.
+        label: A number, or one as text. On the scale (0, 1), also true or false, yes or no.
         scale: The lowest and the highest label.
         where: What an error begins with, such as ``"Pair 7"``.
     """

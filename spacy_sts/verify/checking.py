@@ -41,6 +41,8 @@ class Finding(NamedTuple):
     """With the best evidence."""
     missing: Sequence[Place] = ()
     doubtful: Sequence[Place] = ()
+    read: tuple[str, str] = ("", "")
+    """The evidence and the claim, as the judge had them."""
 
 
 class Findings(NamedTuple):
@@ -174,4 +176,5 @@ class Checker:
             _doubtful(
                 case, reading.doubts, [*missing, *(a for c, a, _ in by_rule if c.sure and sure)]
             ),
+            (case.retrieved.premise, case.read.text),
         )

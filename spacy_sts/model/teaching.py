@@ -1,0 +1,84 @@
+"""Moving a decision as far as a user's labels bear out.
+
+Only the chance of a label given its evidence is fitted, and never a threshold to the share of
+yeses. So rows that were picked for their evidence, as doubtful ones are, do not skew it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_sts.compare.decision import FREE, Decision, as_evidence
+from spacy_sts.judge.network import LIKELY, log_odds
+from spacy_sts.model.cases import Case, chances_of, weakest_parts
+from spacy_sts.model.decision_fitting import fit_decision, recalibrated
+from spacy_sts.support.arrays import Floats, Ints
+
+RESTRAINTS = inf, 12, 3, 0.75
+
+
+Folds = Sequence[tuple[Ints, Ints]]
+
+
+class Taught(NamedTuple):
+    decision: Decision
+    held_out: Floats
+    """Each case's chance by a fit that had not seen it."""
+
+
+def refitted(
+    start: Decision,
+    cases: Sequence[Case],
+    labels: Floats,
+    signs: Mapping[str, int],
+    restraints: Sequence[float],
+) -> list[Decision]:
+    """One for each restraint. Evidence that the start does not weigh begins at nothing."""
+    if not (chosen := [i for i, case in enumerate(cases) if case.is_open]):
+        return [start] * len(restraints)
+    cases, labels = [cases[i] for i in chosen], labels[chosen]
+    weakest = zip(cases, weakest_parts(start, cases), strict=True)
+    evidence = as_evidence([case.parts[number] for case, number in weakest])
+    signs = {name: signs.get(name, FREE) for name in evidence}
+    start = recalibrated(start, evidence, labels)
+    return [
+        start if own == inf else fit_decision(evidence, labels, signs, start=start, restraint=own)
+        for own in restraints
+    ]
+
+
+def at_even_odds(decision: Decision) -> Decision:
+    """It gives the same labels, with a threshold of 0.5."""
+    return replace(decision, bias=decision.bias - log_odds(decision.threshold), threshold=LIKELY)
+
+
+def _losses(chances: Floats, labels: Floats) -> Floats:
+    return np.asarray(-np.log(abs(1 - labels - chances).clip(1e-3)))
+
+
+def is_gain(new: Floats, old: Floats, labels: Floats, threshold: float) -> bool:
+    """Whether the labels are likelier by more than the standard error, with no more mistakes."""
+    gains = _losses(old, labels) - _losses(new, labels)
+    new_mistakes, old_mistakes = (((own >= threshold) != labels).sum() for own in (new, old))
+    return bool(gains.sum() > gains.std() * len(gains) ** 0.5 and new_mistakes <= old_mistakes)
+
+
+def teach(
+    start: Decision,
+    cases: Sequence[Case],
+    labels: Floats,
+    signs: Mapping[str, int],
+    folds: Folds,
+) -> Taught | None:
+    """Cross-validation chooses the restraint, and whether to move at all."""
+    before, held_out = chances_of(start, cases), np.empty((len(RESTRAINTS), len(cases)))
+    for seen, unseen in folds:
+        fits = refitted(start, [cases[i] for i in seen], labels[seen], signs, RESTRAINTS)
+        held_out[:, unseen] = [chances_of(fit, [cases[i] for i in unseen]) for fit in fits]
+    best = int(_losses(held_out, labels).sum(1).argmin())
+    if not is_gain(held_out[best], before, labels, start.threshold):
+        return None
+    return Taught(refitted(start, cases, labels, signs, [RESTRAINTS[best]])[0], held_out[best])
