@@ -115,3 +115,11 @@ def test_statements_that_trade_their_contexts_are_not_the_same(lite, frame, x, y
 )
 def test_independent_statements_may_change_places(lite, frame, x, y):
     assert lite(frame.format(x, y))._.sts_verdict(frame.format(y, x)).same == 1
+
+
+def test_a_split_sentence_is_read_whole_wherever_else_the_texts_differ(lite):
+    a = "The tenant pays the rent, and the landlord repairs the roof. Bees hum. The shop is open."
+    b = "The tenant pays the rent. The landlord repairs the roof. Bees hum. The store is open."
+    assert lite(a)._.sts_verdict(b).label == "same"
+    [conflict] = lite(a + " It is 5 km away.")._.sts_verdict(b + " It is 7 km away.").conflicts
+    assert conflict.a.text == "5 km"

@@ -80,11 +80,13 @@ class Assessment:
             bool(pair.crossed or self._foreign or any(conflict.sure for conflict in own))
             for pair, own in zip(self._pairs, self._by_rule, strict=True)
         ]
-        count = len(self._pairs)
-        self.part_of = [count] * count if len(readings) > count else list(range(count))
-        vetoes = [*self.vetoed, any(self.vetoed)]
+        self.part_of, vetoes = list(range(len(self._pairs))), self.vetoed.copy()
+        for group in comparison.together:
+            for number in group.pairs:
+                self.part_of[number] = len(vetoes)
+            vetoes.append(any(self.vetoed[number] for number in group.pairs))
         self.readings = [
-            r.denied() if veto else r for r, veto in zip(readings, vetoes, strict=False)
+            r.denied() if veto else r for r, veto in zip(readings, vetoes, strict=True)
         ]
 
     def _agrees(self, read: Reading) -> bool:
@@ -106,12 +108,20 @@ class Assessment:
                 forth=read.forth if pair.for_b else 1, back=read.back if pair.for_a else 1
             )
             for pair, read in zip(self._pairs, self.readings, strict=False)
-        ]
-        return join_readings(self.readings[len(parts) :] or parts or [EQUAL])
+        ] + self.readings[len(self._pairs) :]
+        return join_readings([parts[i] for i in dict.fromkeys(self.part_of)] or [EQUAL])
 
     @property
     def same(self) -> float:
         return self._joined.same
+
+    def _is_same(self, number: int) -> bool:
+        return self.readings[self.part_of[number]].same >= self._referee.same.threshold
+
+    def are_alike(self, number: int) -> bool:
+        """Whether a pair of sentences could be two versions of one, by what they say."""
+        read = self.readings[self.part_of[number]]
+        return read.score >= _ALIKE_SCORE or self._agrees(read)
 
     def is_disputed(self, number: int) -> bool:
         """Whether a pair of sentences disagree about one thing, and are not about two."""
@@ -121,7 +131,7 @@ class Assessment:
         if self.vetoed[number]:
             return True
         excerpts = self._parts[number].excerpts
-        if self.same >= self._referee.same.threshold or self._agrees(read):
+        if self._is_same(number) or self._agrees(read):
             return False
         if self._by_rule[number] or not all(excerpts.strings):
             return bool(self._by_rule[number])
@@ -157,7 +167,10 @@ class Assessment:
     def check(self) -> ConflictCheck:
         found = [conflict for number in self._disputed for conflict in self.conflicts_in(number)]
         if self._fills_one_place:
-            read = list(zip(self._pairs, self.readings, strict=False))
+            read = [
+                (pair, EQUAL if self._is_same(number) else self.readings[number])
+                for number, pair in enumerate(self._pairs)
+            ]
             a = min((each for each in read if each[0].for_a), key=lambda each: each[1].back)[0].a
             b = min((each for each in read if each[0].for_b), key=lambda each: each[1].forth)[0].b
             found = meaning_conflicts(None, Excerpts(a.tokens, b.tokens))
@@ -168,10 +181,10 @@ def _assess(referee: Referee, comparisons: Sequence[Comparison]) -> Iterator[Ass
     with reading(referee.judge, comparisons) as finish:
         apply_rules(comparisons)
         readings = [own for own, _ in finish()]
-    evidence = [
-        list(map(evidence_of_same, each.parts, own, [*each.by_rule, [*flatten(each.by_rule)]]))
-        for each, own in zip(comparisons, readings, strict=True)
-    ]
+    evidence = []
+    for each, own in zip(comparisons, readings, strict=True):
+        in_groups = [[*flatten(each.by_rule[i] for i in group.pairs)] for group in each.together]
+        evidence.append(list(map(evidence_of_same, each.parts, own, each.by_rule + in_groups)))
     rows = list(flatten(evidence))
     chances = referee.same.chances(as_evidence(rows)).tolist() if rows else []
     for each, own, weighed, same in zip(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.excerpts import Excerpts
 from spacy_sts.compare.grid import Ruled, grids
-from spacy_sts.compare.pairing import Pairing, pair_sentences
+from spacy_sts.compare.pairing import Group, Pairing, pair_sentences
 from spacy_sts.compare.rules import rule_conflicts
 from spacy_sts.compare.sentences import Sentence, sentences_of
 from spacy_sts.judge.network import EQUAL, UNRELATED, Judge, Question, Reading
@@ -28,13 +28,15 @@ _Found = TypeVar("_Found")
 class Part:
     """Sentences of each text that the judge reads against each other."""
 
-    def __init__(self, a: Sequence[Sentence], b: Sequence[Sentence], bar: float = -1) -> None:
-        self.a, self.b, self._bar = a, b, bar
+    def __init__(
+        self, a: Sequence[Sentence], b: Sequence[Sentence], bar: float = -1, *, trim: bool = False
+    ) -> None:
+        self.a, self.b, self._bar, self._trim = a, b, bar, trim or len(a) == len(b) == 1
 
     @cached_property
     def excerpts(self) -> Excerpts:
         excerpts = Excerpts.of(self.a, self.b)
-        return excerpts.trimmed() if len(self.a) == len(self.b) == 1 else excerpts
+        return excerpts.trimmed() if self._trim else excerpts
 
     def _is_plainly_unrelated(self) -> bool:
         a, b = self.a[0].passage, self.b[0].passage
@@ -61,13 +63,22 @@ class Comparison:
 
     Attributes:
         turned: Whether that is not the order in which they were given.
+        by_edit: Whether each edit is judged by itself, even one of case alone, and what was only
+            added or removed is not read.
         ruled: What the rules found in each pair of passages that they have read.
     """
 
-    def __init__(self, analyser: Analyser, pair: AnalysisPair, reach: int | None = None) -> None:
+    def __init__(
+        self,
+        analyser: Analyser,
+        pair: AnalysisPair,
+        reach: int | None = None,
+        *,
+        by_edit: bool = False,
+    ) -> None:
         self._reach = reach or _READ_TOGETHER
         self.analyser, self.given, self.texts = analyser, pair, canonical(pair)
-        self.turned = self.texts != pair
+        self.turned, self.by_edit = self.texts != pair, by_edit
         self.ruled: Ruled = {}
         self._found: dict[object, Any] = {}
 
@@ -78,9 +89,9 @@ class Comparison:
 
     @cached_property
     def pairing(self) -> Pairing:
-        if self.texts[0].identity == self.texts[1].identity:
-            return Pairing([], [])
-        return pair_sentences(*self.sentences)
+        if self.texts[0].identity == self.texts[1].identity and not self.by_edit:
+            return Pairing([], [], [])
+        return pair_sentences(*self.sentences, lone=not self.by_edit)
 
     @property
     def is_simple(self) -> bool:
@@ -93,9 +104,20 @@ class Comparison:
         return [pair.a for pair in pairs if pair.for_a], second
 
     @cached_property
+    def together(self) -> list[Group]:
+        """What is read as a whole, so that one sentence may answer for two: each that was split
+        or joined or, if they are few, all the unshared ones."""
+        (a, b), pairs = self.unshared, range(len(self.pairing.pairs))
+        if len(pairs) > 1 and a and b and size(a + b) <= self._reach and not self.by_edit:
+            ours, theirs = (range(own[0].position, own[-1].position + 1) for own in (a, b))
+            # Read together, sentences would lose the shared ones that stand between them.
+            if (len(ours), len(theirs)) == (len(a), len(b)):
+                return [Group(ours, theirs, pairs)]
+        return [group for group in self.pairing.groups if len(group.pairs) > 1]
+
+    @cached_property
     def parts(self) -> list[Part]:
-        """One for each pair of sentences. Then, if they are few, the unshared ones together, so
-        that one may answer for two."""
+        """One for each pair of sentences, and then for each group that is read together."""
         bar = _UNRELATED_COSINE if self.is_simple else _UNRELATED_COSINE_AMONG_OTHERS
         parts = []
         for a, b, _, _, crossed in self.pairing.pairs:
@@ -105,11 +127,10 @@ class Comparison:
                 if crossed and has_context
                 else Part([a], [b], bar)
             )
-        a, b = self.unshared
-        # Read together, sentences would lose the shared ones that stand between them.
-        adjoin = all(own and own[-1].position - own[0].position < len(own) for own in (a, b))
-        together = len(parts) > 1 and adjoin and size(a + b) <= self._reach
-        return [*parts, Part(a, b)] if together else parts
+        for ours, theirs, _ in self.together:
+            first, second = self.sentences
+            parts.append(Part([first[i] for i in ours], [second[j] for j in theirs], trim=True))
+        return parts
 
     @cached_property
     def by_rule(self) -> list[list[TokenConflict]]:

@@ -1,11 +1,13 @@
 """Which sentence of one text goes with which of the other, in order and with its context."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked
+from more_itertools import chunked, flatten, split_when
 from rapidfuzz.distance import LCSseq
 
 from spacy_sts.compare.passages import directions
@@ -20,6 +22,7 @@ _UNSHARED_BONUS, _PLACE_BONUS = 0.25, 0.1
 _BLOCK = 256
 
 Positions = tuple[int, int]
+_Texts = tuple[Sequence[Sentence], Sequence[Sentence]]
 
 
 class SentencePair(NamedTuple):
@@ -32,17 +35,26 @@ class SentencePair(NamedTuple):
     """If they are said of different things: those headings or antecedents, or else themselves."""
 
 
+class Group(NamedTuple):
+    """Adjoining sentences that stand for each other: one on each side, unless split or joined."""
+
+    a: range
+    b: range
+    pairs: Sequence[int]
+
+
 class Pairing(NamedTuple):
     shared: list[Positions]
     """The sentences that have the same words and say them of the same thing, in any order."""
     pairs: list[SentencePair]
     """Each other sentence with its closest."""
+    groups: list[Group]
+    """No sentence is in two. One that is in none, and is not shared, was added or removed."""
 
 
-def _numbered(first: Sequence[Hashable], second: Sequence[Hashable]) -> tuple[Ints, Ints]:
+def _numbered(first: Sequence[Hashable], second: Sequence[Hashable]) -> list[list[int]]:
     numbers: dict[Hashable, int] = {}
-    a, b = ([numbers.setdefault(key, len(numbers)) for key in own] for own in (first, second))
-    return np.array(a), np.array(b)
+    return [[numbers.setdefault(key, len(numbers)) for key in own] for own in (first, second)]
 
 
 def in_order(a: Sequence[int], b: Sequence[int]) -> list[Positions]:
@@ -115,34 +127,98 @@ class _Contexts:
         return None
 
 
-def pair_sentences(a: Sequence[Sentence], b: Sequence[Sentence]) -> Pairing:
+def _equal(keys: Sequence[Sequence[Hashable]], taken: Sequence[Positions]) -> list[Positions]:
+    """Of the other sentences, those that have the same key, first with first."""
+    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+    for j in sorted({*range(len(keys[1]))} - {j for _, j in taken}):
+        waiting[keys[1][j]].append(j)
+    left = sorted({*range(len(keys[0]))} - {i for i, _ in taken})
+    return [(i, waiting[keys[0][i]].popleft()) for i in left if waiting[keys[0][i]]]
+
+
+def _overlap(*sides: Iterable[Sentence]) -> float:
+    a, b = weights = defaultdict[str, float](float), defaultdict[str, float](float)
+    for own, sentences in zip(weights, sides, strict=True):
+        for word in flatten(each.passage.words.items for each in sentences):
+            own[word.lemma] += word.importance
+    return sum(min(a[lemma], b[lemma]) for lemma in a) / (sum([*a.values(), *b.values()]) or 1)
+
+
+def _grown(texts: _Texts, seed: Positions, loose: Sequence[set[int]]) -> list[list[int]]:
+    """Two partners, and each loose neighbour with which they have more of their words in common."""
+    runs = [[seed[0]], [seed[1]]]
+
+    def overlap(*runs: list[int]) -> float:
+        return _overlap(*([text[i] for i in run] for text, run in zip(texts, runs, strict=True)))
+
+    for side, end in product((0, 1), (-1, 0)):
+        while (neighbour := runs[side][end] + (1 if end else -1)) in loose[side]:
+            wider = [sorted([*run, neighbour]) if i == side else run for i, run in enumerate(runs)]
+            if overlap(*wider) <= overlap(*runs):
+                break
+            loose[side].remove(neighbour)
+            runs = wider
+    return runs
+
+
+def _groups(texts: _Texts, pairs: Sequence[SentencePair], partners: set[Positions]) -> list[Group]:
+    """``partners`` are the pairs that belong to one."""
+    numbers = {(pair.a.position, pair.b.position): number for number, pair in enumerate(pairs)}
+
+    def is_apart(last: Positions, own: Positions) -> bool:
+        # A sentence that is too long is cut in other places once it has gained or lost a word.
+        goes_on = all(text[i].is_cut for text, i in zip(texts, last, strict=True))
+        return not (any(map(eq, last, own)) or (goes_on and own == (last[0] + 1, last[1] + 1)))
+
+    groups = []
+    for run in split_when(sorted(partners), is_apart):
+        a, b = (range(min(own), max(own) + 1) for own in zip(*run, strict=True))
+        groups.append(Group(a, b, [numbers[each] for each in run]))
+    return groups
+
+
+def pair_sentences(a: Sequence[Sentence], b: Sequence[Sentence], *, lone: bool = True) -> Pairing:
+    """Without ``lone``, a sentence that was added or removed is in no pair."""
     if len(a) == len(b) == 1:
-        is_copy = a[0].key == b[0].key
-        return Pairing([(0, 0)] * is_copy, [SentencePair(a[0], b[0], True, True)] * (not is_copy))
+        if a[0].key == b[0].key:
+            return Pairing([(0, 0)], [], [])
+        return Pairing([], [SentencePair(a[0], b[0], True, True)], [Group(range(1), range(1), [0])])
     words = _numbered(*([each.key for each in own] for own in (a, b)))
     contexts = _numbered(*([_context(own, each) for each in own] for own in (a, b)))
-    first, second = _numbered(
-        *(list(zip(*own, strict=True)) for own in zip(words, contexts, strict=True))
-    )
-    anchors = in_order(first.tolist(), second.tolist())
-    waiting: dict[int, deque[int]] = defaultdict(deque)
-    for j in sorted({*range(len(b))} - {j for _, j in anchors}):
-        waiting[second[j]].append(j)
-    left = sorted({*range(len(a))} - {i for i, _ in anchors})
-    shared = anchors + [(i, waiting[first[i]].popleft()) for i in left if waiting[first[i]]]
+    both = _numbered(*(list(zip(*own, strict=True)) for own in zip(words, contexts, strict=True)))
+    anchors = in_order(*both)
+    shared = anchors + _equal(both, anchors)
+    gaps = [
+        np.searchsorted([each[side] for each in anchors], range(len(words[side]))).tolist()
+        for side in (0, 1)
+    ]
+    copies = _equal([list(zip(*own, strict=True)) for own in zip(gaps, words, strict=True)], shared)
     sides = []
     for side, own in enumerate((a, b)):
-        positions = np.arange(len(own))
-        gaps = np.searchsorted([each[side] for each in anchors], positions)
-        free = np.setdiff1d(positions, [each[side] for each in shared])
-        sides.append(_Side(own, np.column_stack([gaps, contexts[side], words[side]]), free))
-    for_a, for_b = set(_closest(*sides)), {(i, j) for j, i in _closest(*sides[::-1])}
+        free = np.setdiff1d(range(len(own)), [each[side] for each in shared + copies])
+        sides.append(_Side(own, np.column_stack([gaps[side], contexts[side], words[side]]), free))
+    to_b, to_a = dict(_closest(*sides)), dict(_closest(*sides[::-1]))
+    mutual = {(i, j) for i, j in to_b.items() if to_a.get(j) == i}
+    loose = {*to_b} - {i for i, _ in mutual}, {*to_a} - {j for _, j in mutual}
+    partners = set(copies)
+    for i, j in sorted(mutual):
+        ours, theirs = _grown((a, b), (i, j), loose)
+        to_b.update(dict.fromkeys(ours, j))
+        to_a.update(dict.fromkeys(theirs, i))
+        partners.update(product(ours, [j]), product([i], theirs))
+    # What stands alone between the same neighbours has replaced the other, however unlike it is.
+    linked = {(-1, -1), *shared, *partners, (len(a), len(b))}
+    for i, j in ((i + 1, j + 1) for i, j in linked if (i + 2, j + 2) in linked):
+        if i in loose[0] and j in loose[1]:
+            to_b[i], to_a[j] = j, i
+            partners.add((i, j))
+    for_a, for_b = {*to_b.items(), *copies}, {*((i, j) for j, i in to_a.items()), *copies}
     known, pairs = _Contexts(a, b, {*shared, *for_a, *for_b}, {*shared, *(for_a & for_b)}), []
     for i, j in sorted(for_a | for_b):
         is_mutual, is_copy = (i, j) in for_a and (i, j) in for_b, a[i].key == b[j].key
         crossed = known.crossed(a[i], b[j]) if is_mutual or is_copy else None
         if is_mutual and is_copy and not crossed:
             shared.append((i, j))
-        else:
+        elif lone or (i, j) in partners:
             pairs.append(SentencePair(a[i], b[j], (i, j) in for_a, (i, j) in for_b, crossed))
-    return Pairing(sorted(shared), pairs)
+    return Pairing(sorted(shared), pairs, _groups((a, b), pairs, partners - {*shared}))

@@ -1,19 +1,25 @@
 """A text's statements as runs of its tokens, which the rules and the judge can read."""
 
+import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from spacy_sts.text.analysis import Analyser, Analysis
 from spacy_sts.text.annotation import Range
-from spacy_sts.text.passage import Passage
+from spacy_sts.text.passage import MAX_WORDS, Passage
 from spacy_sts.text.sentences import has_inner_stop
 from spacy_sts.text.statements import read_statements
 from spacy_sts.text.statements.statement import Form, Statement, Wording
 
 _WHOLE = Statement(0, Wording.added(""))
+CLAUSE = r"(?i:section|article|clause|chapter|part|step|§) ?"
+_CLAUSE_NUMBER = re.compile(rf"{CLAUSE}[\d.]+")
+_STOPS = (*".!?:。", '."', ".)", ".”")
+_RULE = re.compile("-{3,}")
+_BLANK_ASCII = bytes([*range(33), ord("-"), 127])
 
 
 class Token(NamedTuple):
@@ -35,27 +41,42 @@ class Sentence(NamedTuple):
     def key(self) -> tuple[str, str]:
         return self.statement.label, spell(self.tokens)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it is a part of a sentence that is too long, and goes on in the next."""
+        return 3 * len(self.tokens) > MAX_WORDS and not spell(self.tokens[-2:]).endswith(_STOPS)
+
 
 def spell(tokens: Sequence[Token]) -> str:
     return " ".join("".join([token.text + " " * token.space for token in tokens]).split())
 
 
 def _tokens(text: Analysis, start: int, end: int | None) -> list[Token]:
-    own = zip(text.annotation.texts[start:end], text.annotation.spaces[start:end], strict=True)
-    return [Token((i, i + 1), *token) for i, token in enumerate(own, start)]
+    texts, spaces = text.annotation.texts[start:end], text.annotation.spaces[start:end]
+    return list(map(Token, pairwise(count(start)), texts, spaces))
 
 
 def _ink(text: str) -> int:
     """A length on which a text as written and its tokens agree, however either is normalised."""
+    if text.isascii():
+        return len(text.encode().translate(None, _BLANK_ASCII))
     letters = unicodedata.normalize("NFKD", text)
     return sum(unicodedata.category(c)[0] in "LNSP" and c not in "-‐" for c in letters)
 
 
 def _token_positions(text: Analysis, places: Sequence[int]) -> list[int]:
     """Of the tokens that start at these characters, which are in order."""
-    before = [0, *accumulate(map(_ink, text.annotation.texts))]
+    texts = text.annotation.texts
+    before = [0, *accumulate(map(_ink, texts))]
     parts = (_ink(text.written[start:end]) for start, end in pairwise([0, *places]))
-    return [bisect_left(before, ink) for ink in accumulate(parts)]
+    positions = []
+    for ink in accumulate(parts):
+        end = bisect_left(before, ink)
+        # A heading's underline, and the end of a paragraph, go with what stands before them.
+        while end < len(texts) and (texts[end].isspace() or _RULE.fullmatch(texts[end])):
+            end += 1
+        positions.append(end)
+    return positions
 
 
 def _statements(text: Analysis) -> list[Statement]:
@@ -70,6 +91,8 @@ def _statements(text: Analysis) -> list[Statement]:
 
 def _stands_alone(statement: Statement, last: Statement) -> bool:
     """One word, such as "Paris.", means little without the sentence before it."""
+    if _CLAUSE_NUMBER.fullmatch(last.wording.text) and last.wording.text.endswith("."):
+        return False
     words = statement.wording.text.split()
     is_reply = len(words) == 1 and words[0].rstrip(".!?").isalpha() and " " in last.wording.text
     return statement.form is not Form.SENTENCE or last.form is not Form.SENTENCE or not is_reply

@@ -112,6 +112,16 @@ def _is_bare(block: Sequence[Statement]) -> bool:
     )
 
 
+def _is_numbered_title(blocks: list[list[Statement]], i: int) -> bool:
+    """Such as "4. FEES", in a paragraph of its own between two of prose."""
+    own, after = blocks[i][0], blocks[i + 1][0] if i + 1 < len(blocks) else None
+    if own.form is not Form.STEP or not after or (i and blocks[i - 1][0].form is Form.STEP):
+        return False
+    is_alone = len(blocks[i]) == 1 and own.opens_paragraph and after.opens_paragraph
+    is_title = not any(word.islower() and len(word) > 4 for word in own.wording.text.split())
+    return is_alone and is_title and after.form is Form.SENTENCE
+
+
 def _titled(blocks: list[list[Statement]]) -> Iterator[Statement]:
     """A bare line is an item among other bare lines or after a lead-in, and else a title."""
     bare, listing = [*map(_is_bare, blocks), True], False
@@ -124,6 +134,8 @@ def _titled(blocks: list[list[Statement]]) -> Iterator[Statement]:
             first = first._replace(form=form, depth=depth)
         else:
             listing = False
+            if _is_numbered_title(blocks, i):
+                first = first._replace(form=Form.HEADING, depth=TITLE_DEPTH)
         yield from (first, *block[1:])
 
 
