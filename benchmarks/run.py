@@ -14,6 +14,8 @@ from training.options import ROOT, parse_options
 
 SMALL, LARGE = 10_000, 100_000
 LINKED = 500, 5_000
+# Ten times 10,000 words would pass the limit on a text's length.
+DIFFED = 2_900, 10_000, 29_000
 COMPARED = [
     ("core", "stsb-roberta-large"),
     ("core", "all-MiniLM-L6-v2"),
@@ -122,6 +124,14 @@ def verify(data: Path, work: Path) -> Iterator[list[str]]:
     yield _compared(name, seconds["large"], seconds["small"], "s")
 
 
+def diff(data: Path, work: Path) -> Iterator[list[str]]:
+    small, usual, large = (_workload("diff", data, n, "core").figures for n in DIFFED)
+    name = f"Processing and diffing texts of {DIFFED[1]:,} words, over processing them"
+    yield _compared(name, usual["both"], usual["processing"], "s")
+    name = f"Processing and diffing texts of {DIFFED[2]:,} words over {DIFFED[0]:,}"
+    yield _compared(name, large["both"], small["both"], "s")
+
+
 def service(data: Path, work: Path) -> Iterator[list[str]]:
     peaks = _workload("service", data, LARGE, "core").figures
     for tenths in (1, 2, 5, 10):
@@ -150,6 +160,7 @@ def main() -> None:
         "link": link,
         "documents": documents,
         "verify": verify,
+        "diff": diff,
         "service": service,
     }
     choices = {"--part": ["all", "peers", *scaling], "--rounds": ["3", "1"]}

@@ -16,7 +16,10 @@ from training.data import splits
 if __name__ == "__main__":
     sys.modules["torch"] = None  # type: ignore[assignment]
 
+from spacy.tokens import Doc
+
 import spacy_sts
+from training.measure.measure_diff import paragraphs
 
 
 def _sentences(data: Path) -> list[str]:
@@ -130,6 +133,24 @@ def verify(data: Path, count: int, model: str) -> dict[str, float]:
     return {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
 
 
+def diff(data: Path, count: int, model: str) -> dict[str, float]:
+    """Wikipedia's paragraphs with 20 edits, which are other ones in each round."""
+    nlp, text = spacy_sts.load(model), "\n\n".join(paragraphs(data))
+    nlp("The model opens. It reads on first use.")._.sts_diff("The model opens. It is then used.")
+    words = text.split(" ")[:count]
+
+    def one_round(rng: random.Random) -> dict[str, float]:
+        edited, docs = words.copy(), list[Doc]()
+        for place in rng.sample(range(len(words)), 20):
+            edited[place] = rng.choice(words)
+        processing = _seconds(lambda: docs.extend(map(nlp, (" ".join(words), " ".join(edited)))))
+        both = processing + _seconds(lambda: docs[0]._.sts_diff(docs[1]))
+        return {"processing": processing, "both": both}
+
+    rounds = [one_round(random.Random(number)) for number in range(3)]
+    return {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+
+
 def service(data: Path, count: int, model: str) -> list[float]:
     """Peak MB after each tenth of the requests, which all bring six words that are new."""
     nlp, sentences, rng = spacy_sts.load(model), _sentences(data), random.Random(0)
@@ -148,6 +169,7 @@ def service(data: Path, count: int, model: str) -> list[float]:
 
 
 if __name__ == "__main__":
-    workloads = {each.__name__: each for each in (index, link, recall, documents, verify, service)}
+    known = index, link, recall, documents, verify, diff, service
+    workloads = {each.__name__: each for each in known}
     workload = workloads[sys.argv[1]]
     print(json.dumps(workload(Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4])))

@@ -16,6 +16,7 @@ from spacy_sts.errors import (
     StsError,
     StsWarning,
 )
+from spacy_sts.explain.diff.results import Change, Diff
 from spacy_sts.explain.phrase_alignment import Alignment, SpanPair
 from spacy_sts.explain.results import Conflict, ExplainedPair, Explanation, Verdict
 from spacy_sts.index import Deduplication, Duplicate, Index, KeptApart, Match
@@ -29,10 +30,12 @@ spacy_sts._startup.finish()
 
 __all__ = [
     "Alignment",
+    "Change",
     "Claim",
     "Conflict",
     "DecisionEvaluation",
     "Deduplication",
+    "Diff",
     "Duplicate",
     "Evaluation",
     "ExplainedPair",

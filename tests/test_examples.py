@@ -7,6 +7,7 @@ EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.py"))
 EXPECTED = {
     "add_to_pipeline": ["Score: ", "boat"],
     "check_answer": ["supported: You can", "contradicted: Return", "unsupported: Refunds"],
+    "compare_versions": ["number: 45 days vs 30 days", "+ 3. A receipt", "renumbered 3 as 4"],
     "deduplicate": ["Keep T-1, and close T-4.", "Keep T-2, and close T-5."],
     "grade_answers": ["2 of 2 points: At sea", "1 of 2", "number: 90", "0 of 2 points: I do"],
     "link_tables": ["A1 costs 29.00", "A2 costs 39.00", "A3 costs 9.50", "A4 is not on the list."],

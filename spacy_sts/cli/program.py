@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import NoReturn
 
-from spacy_sts.cli import comparing, deduplicating, learning, linking, searching, verifying
+from spacy_sts.cli import comparing, deduplicating, diffing, learning, linking, searching, verifying
 from spacy_sts.cli.output import PROGRAM, say
 from spacy_sts.errors import StsError, StsWarning
 from spacy_sts.tables import RowError
@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
         ("score", "score two texts, or each row of a table", comparing.declare_score),
         ("explain", "show why two texts get their score", comparing.declare_explain),
         ("verify", "check a text against its source, claim by claim", verifying.declare_verify),
+        ("diff", "show what changed in meaning between two files", diffing.declare_diff),
         ("train", "train or adapt a model on scored pairs", learning.declare_train),
         ("evaluate", "compare a model's scores with gold scores", learning.declare_evaluate),
         ("search", "find the texts that are most like a query", searching.declare_search),

@@ -75,7 +75,7 @@ def _verify(options: Namespace) -> None:
         raise SystemExit(BELOW_THE_BAR)
 
 
-def _read_text(path: str, encoding: str) -> str:
+def read_text(path: str, encoding: str) -> str:
     lines, size = [], 0
     with ExitStack() as stack:
         for line in Source(path, encoding, stack).lines:
@@ -92,7 +92,7 @@ def _verify_text(options: Namespace) -> str | None:
     if options.files:
         if texts.count(STANDARD_STREAM) > 1:
             options.misuse("only one file can be standard input")
-        texts = [_read_text(path, options.encoding) for path in texts]
+        texts = [read_text(path, options.encoding) for path in texts]
     else:
         output.warn_of_file_names(texts, "To read the file, add --files.")
     text, sources, _ = check_case(texts[0], texts[1:])

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.errors import ModelError, StsError
+from spacy_sts.explain.diff.results import Diff, diff_texts
 from spacy_sts.explain.outlining import judge_and_outline, judge_texts
 from spacy_sts.explain.phrase_alignment import Alignment, align_phrases
 from spacy_sts.explain.results import Explanation, Verdict, to_explanation, to_verdict
@@ -126,6 +127,11 @@ def sts_explain(text: Doc | Span, other: Text) -> Explanation:
     return to_explanation(text, other, judge_and_outline(component.sts_model, [(text, other)])[0])
 
 
+def sts_diff(text: Doc | Span, new: Text) -> Diff:
+    component, new, analyses = _compare(text, new, StsComponent)
+    return diff_texts(component.sts_model, text, new, analyses)
+
+
 def sts_verify(
     text: Doc | Span,
     source: Text | Iterable[Text],
@@ -162,5 +168,6 @@ def register_extensions() -> None:
             sts_verdict,
             sts_explain,
             sts_verify,
+            sts_diff,
         ):
             kind.set_extension(method.__name__, method=method, force=True)

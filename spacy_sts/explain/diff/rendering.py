@@ -1,0 +1,88 @@
+"""A diff as plain text and as HTML."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from more_itertools import partition
+
+from spacy_sts.compare.decision import SAME
+from spacy_sts.compare.pairing import in_order
+from spacy_sts.explain.diff.edits import CHANGED, KINDS
+from spacy_sts.explain.diff.numbering import RENUMBERED
+from spacy_sts.explain.rendering.page import render
+from spacy_sts.explain.rendering.terminal import shown
+
+if TYPE_CHECKING:
+    from spacy_sts.explain.diff.results import Change, Diff
+
+_BRIEF = 60
+_VERDICTS = {"a_says_more": "says less", "b_says_more": "says more", "contradicts": "contradicts"}
+
+
+def _counts(diff: "Diff") -> list[tuple[str, int]]:
+    counts = Counter(change.kind for change in diff.changes)
+    return [(kind, counts[kind]) for kind in KINDS if counts[kind]]
+
+
+def _remarks(change: "Change") -> str:
+    verdict = _VERDICTS.get(change.verdict) if change.kind == CHANGED else None
+    return ", ".join(filter(None, [verdict, change.note]))
+
+
+def _title(change: "Change") -> str:
+    lines = ("old", change.line_a), ("new", change.line_b)
+    where = ", ".join(f"{name} line {line}" for name, line in lines if line)
+    return f"{change.kind} ({_remarks(change)}): {where}".replace(" ()", "")
+
+
+def change_text(change: "Change") -> str:
+    sides = [f"{sign} {shown(span)}" for sign, span in (("-", change.a), ("+", change.b)) if span]
+    conflicts = [f"{each.kind}: {shown(each.a)} vs {shown(each.b)}" for each in change.conflicts]
+    return "\n  ".join([_title(change), *sides, *conflicts])
+
+
+def _brief(change: "Change") -> str:
+    if not change.b or change.note.startswith(RENUMBERED):
+        return _title(change)
+    text = shown(change.b)
+    return f"{_title(change)}: {text[:_BRIEF]}{'...' * (len(text) > _BRIEF)}"
+
+
+def diff_text(diff: "Diff") -> str:
+    meant, rest = partition(lambda change: change.verdict == SAME, diff.changes)
+    tally = ", ".join(f"{count} {kind}" for kind, count in _counts(diff)) or "No changes"
+    parts = [tally, diff.notice, *map(change_text, meant), "\n".join(map(_brief, rest))]
+    return "\n\n".join(filter(None, parts))
+
+
+def _pieces(change: "Change", side: str) -> list[tuple[str, str]]:
+    """One side's text in runs, each with its tag: in a conflict, only on this side, or neither."""
+    own, other = (change.a, change.b)[:: 1 if side == "a" else -1]
+    words = [[token for token in span or () if not token.is_space] for span in (own, other or own)]
+    kept = {words[0][i].i for i, _ in in_order(*([t.orth for t in each] for each in words))}
+    disputed = {token.i for each in change.conflicts for token in getattr(each, side)}
+    atoms: list[tuple[str, str]] = []
+    for token in own or ():
+        lone = {"a": "del", "b": "ins"}[side] * (token.i not in kept and not token.is_space)
+        tag = "mark" if token.i in disputed else lone
+        if atoms and atoms[-2][0] == tag:
+            atoms[-1] = tag, atoms[-1][1]
+        atoms += [(tag, token.text), ("", token.whitespace_)]
+    return [(tag, "".join(t for _, t in run)) for tag, run in groupby(atoms[:-1], lambda a: a[0])]
+
+
+def _rows(diff: "Diff") -> Iterator[tuple[str, "Change | None"]]:
+    """Each change, after the new version's text since the last."""
+    text, done = diff.b.doc.text, diff.b.start_char if diff.b else 0
+    for change in diff.changes:
+        yield text[done : change.offset], change
+        is_shown = change.b and not change.note.startswith(RENUMBERED)
+        done = max(done, change.b.end_char if change.b and is_shown else change.offset)
+    yield text[done : diff.b.end_char if diff.b else 0], None
+
+
+def diff_html(template: str, diff: "Diff") -> str:
+    values = {"rows": _rows(diff), "counts": _counts(diff), "notice": diff.notice}
+    return render(template, **values, pieces=_pieces, remarks=_remarks, renumbered=RENUMBERED)
