@@ -10,6 +10,7 @@ from more_itertools import chunked
 from spacy.language import Language
 
 import spacy_sts
+from spacy_sts.text.annotation import overlap
 from training.data import splits
 from training.markdown import markdown_table
 from training.options import parse_options
@@ -28,26 +29,28 @@ def _outcomes(
 ) -> Iterator[str]:
     """The kinds of the changes that hold each edit, and "stray" for each change that holds none."""
     places = sorted(Random(0).sample(range(len(host)), len(rows)))
-    texts, starts = [], []
+    texts, extents = [], []
     for column in "text", other:
         planted, text, own = dict(zip(places, rows, strict=True)), "", []
         for place, paragraph in enumerate(host):
             if place in planted:
-                own.append(len(text) + len(paragraph) + 1)
+                start = len(text) + len(paragraph) + 1
                 paragraph = f"{paragraph} {planted[place][column]}"
+                own.append((start, len(text) + len(paragraph)))
             text += f"{paragraph}\n\n"
         texts.append(text)
-        starts.append(own)
+        extents.append(own)
     changes, used = nlp(texts[0])._.sts_diff(texts[1]).changes, set()
-    for both in zip(*starts, strict=True):
+    for both in zip(*extents, strict=True):
         holding = {
             number
             for number, change in enumerate(changes)
-            for span, start in zip((change.a, change.b), both, strict=True)
-            if span and span.start_char <= start < span.end_char
+            for span, extent in zip((change.a, change.b), both, strict=True)
+            if span and overlap((span.start_char, span.end_char), extent)
         }
         used |= holding
-        yield " and ".join(sorted(changes[number].kind for number in holding)) or "hidden"
+        kinds = {changes[number].kind for number in holding}
+        yield "changed" if "changed" in kinds else " and ".join(sorted(kinds)) or "hidden"
     yield from ["stray"] * (len(changes) - len(used))
 
 

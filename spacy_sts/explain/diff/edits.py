@@ -117,7 +117,8 @@ class _Namer:
         elif not kind:
             link = Edit(a, b, REWORDED, note=_FORMATTING)
         if link.verdict == SAME and (a.start in self._causes_a or b.start in self._causes_b):
-            return Edit(a, b, CHANGED, DIFFERENT, note="alters what other sentences refer to")
+            note = f"{link.kind}, which alters what other sentences refer to"
+            return Edit(a, b, CHANGED, DIFFERENT, note=note)
         if link.verdict == SAME and not self._numbering.is_harmless(a.start, b.start):
             return Edit(a, b, CHANGED, DIFFERENT, note="another number")
         return link

@@ -1,5 +1,6 @@
 """A diff as plain text and as HTML."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from spacy_sts.explain.diff.results import Change, Diff
 
 _BRIEF = 60
+_WRAP = re.compile(r"(?<=\S)[ \r]*\n *(?=[A-Za-z]+\b(?![.)]))")
 _VERDICTS = {"a_says_more": "says less", "b_says_more": "says more", "contradicts": "contradicts"}
 
 
@@ -70,17 +72,18 @@ def _pieces(change: "Change", side: str) -> list[tuple[str, str]]:
         if atoms and atoms[-2][0] == tag:
             atoms[-1] = tag, atoms[-1][1]
         atoms += [(tag, token.text), ("", token.whitespace_)]
-    return [(tag, "".join(t for _, t in run)) for tag, run in groupby(atoms[:-1], lambda a: a[0])]
+    runs = groupby(atoms[:-1], lambda atom: atom[0])
+    return [(tag, _WRAP.sub(" ", "".join(text for _, text in run))) for tag, run in runs]
 
 
 def _rows(diff: "Diff") -> Iterator[tuple[str, "Change | None"]]:
     """Each change, after the new version's text since the last."""
     text, done = diff.b.doc.text, diff.b.start_char if diff.b else 0
     for change in diff.changes:
-        yield text[done : change.offset], change
+        yield _WRAP.sub(" ", text[done : change.offset]), change
         is_shown = change.b and not change.note.startswith(RENUMBERED)
         done = max(done, change.b.end_char if change.b and is_shown else change.offset)
-    yield text[done : diff.b.end_char if diff.b else 0], None
+    yield _WRAP.sub(" ", text[done : diff.b.end_char if diff.b else 0]), None
 
 
 def diff_html(template: str, diff: "Diff") -> str:
