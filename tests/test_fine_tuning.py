@@ -41,6 +41,7 @@ def test_a_network_is_read_back_from_its_graph():
 @pytest.fixture(scope="module")
 def small():
     (network, arrays), stored, lite = tiny(), io.BytesIO(), open_model("lite")
+    network.output.bias.data[-1] = -5  # Or every claim would be skipped as idle.
     np.savez(stored, **arrays)
     judge = {"judge.onnx": to_onnx(network, [sample()]), "judge.npz": stored.getvalue()}
     return revised(lite, files_of_judge(lite) | judge)
@@ -58,7 +59,6 @@ def test_the_judge_learns_what_the_decision_cannot(lite, small, monkeypatch, tmp
     # An untrained network needs more than a nudge.
     monkeypatch.setattr(fine_tuning, "_EPOCHS", 8)
     monkeypatch.setattr(fitting, "_RATES", dict.fromkeys(["layers", "hidden", "output"], 3e-3))
-    monkeypatch.setattr("spacy_sts.api.teaching.is_gain", lambda *_: True)
     model = spacy_sts.train(lite, PAIRS, task="same", base=small, fine_tune=True)
     assert model.validation.pairs == 40 and model.validation.accuracy > 0.9
     model.to_disk(tmp_path / "tuned")
@@ -70,12 +70,13 @@ def test_the_judge_learns_what_the_decision_cannot(lite, small, monkeypatch, tmp
         np.mean([each.support for each in spacy_sts.verify_pairs(own, CLAIMS)])
         for own in (spacy_sts.load(small), nlp)
     )
-    assert after == pytest.approx(before, abs=0.1)
+    assert before > 0.2 and after == pytest.approx(before, abs=0.1)
 
 
 @pytest.mark.filterwarnings("ignore:Cross-validation found no gain")
-def test_a_judge_that_does_no_better_is_not_kept(lite, small):
-    rows = [(f"It is {n}.", "It is 500. Fog hid.", n % 2) for n in range(100)]
+def test_a_judge_that_does_no_better_is_not_kept(lite, small, monkeypatch):
+    monkeypatch.setattr("spacy_sts.api.teaching.is_gain", lambda *_: False)
+    rows = [(f"It is {a}.", f"It is {b}. Fog hid.", a < b) for a in WORDS for b in WORDS] * 2
     with pytest.warns(spacy_sts.StsWarning, match="the judge stays as it was"):
         model = spacy_sts.train(lite, rows, task="verify", base=small, fine_tune=True)
     assert content_of(model)["judge.onnx"] == content_of(small)["judge.onnx"]
