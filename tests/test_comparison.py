@@ -71,6 +71,8 @@ def outline(text):
         ("Ann: Ready?\nBo: Nearly.\nAnn: Hurry up.", ("Ann: Hurry up.", "Bo: Nearly.")),
         ("Ines left. She rang. She was late.", ("She was late.", "Ines left.")),
         ("Norvale is a bank. The firm is old.", ("The firm is old.", "Norvale is a bank.")),
+        ("Limits:\n2.5 GB of mail", ("2.5 GB of mail", "Limits:")),
+        ("Terms:\n2.5 Fees are due.", ("Fees are due.", "Terms:")),
         ("Bees hum. It is raining.", ("It is raining.",)),
         ("Dr. Holt left the U.S. in May.", ("Dr. Holt left the U.S. in May.",)),
         ("It eased inflam-\nmation in\nLeeds.", ("It eased inflammation in Leeds.",)),

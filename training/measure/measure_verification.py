@@ -97,7 +97,7 @@ def _least(rival: Rival, rows: Sequence[Answer]) -> list[float]:
 
 def rivals(nlp: Language, data: Path, split: str) -> Rows:
     """Each at its one best threshold on the rows kept aside, as ours is."""
-    from training.judge.untuned import untuned_nli  # It needs PyTorch.
+    from training.measure.untuned import untuned_nli  # It needs PyTorch.
 
     yield ["Balanced accuracy", *TASKS, "mean"]
     for rival in (word_overlap, untuned_nli):

@@ -12,11 +12,16 @@ from spacy_sts.text.annotation import Range
 from spacy_sts.text.statements.prose import masked, sentences
 from spacy_sts.text.statements.records import read_table
 from spacy_sts.text.statements.statement import HIDDEN, Form, Statement, Wording
+from spacy_sts.values.line import any_of
+from spacy_sts.values.numerals import NUMBER_WORDS
+from spacy_sts.values.units import UNITS
 
 _LINE = re.compile(r"[^\r\n]+")
+# "2.5 GB" starts with a value, and "2.5 Fees" with a clause's number.
+_MEASURE = rf"(?![AI] )(?i:{any_of([*UNITS, *NUMBER_WORDS])})\b"
 _MARKER = re.compile(
     rf"([ \t>]*){HIDDEN}*(?:(#{{1,6}})|([-*+•])|"
-    r"(\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[A-Z])"
+    rf"(\d{{1,3}}[.)]|\d{{1,2}}(?:\.\d{{1,2}})+(?:\.|(?!\s+{_MEASURE}))(?=\s+[A-Z])"
     r"|\(?[A-Za-z]\)|[A-Z]\.(?= [A-Z][a-z]+ [a-z])|\((?:\d{1,2}|[ivx]{2,4})\)))[ \t]+(?=\S)"
 )
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})\s*")
