@@ -20,7 +20,6 @@ from spacy_sts.model.verdicts import chances_of_same
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
 from spacy_sts.text.processing import TextAnalyser
-from spacy_sts.verify.checking import Finding
 from spacy_sts.verify.support import FAITHFUL_SIGNS, SUPPORT_SIGNS
 from spacy_sts.verify.verifier import Verifier, check_case
 
@@ -50,16 +49,14 @@ def weigh_pairs(nlp: Language, model: Model, rows: Sequence[Row]) -> list[Case]:
     return cases
 
 
-def case_of_claims(claims: Sequence[Finding]) -> Case:
-    weighed = [each for each in claims if each.weighed]
-    denied = any(each.vetoed or not each.evidence for each in claims)
-    return Case([e.weighed or {} for e in weighed], float(not denied), [e.read for e in weighed])
-
-
 def weigh_answers(nlp: Language, model: Model, rows: Sequence[Row]) -> list[Case]:
-    verify = Verifier(nlp, model)
-    found = (verify(check_case(row.a, row.b, row.given), both=False).found for row in rows)
-    return [case_of_claims(each.claims) for each in found]
+    verify, cases = Verifier(nlp, model), []
+    for row in rows:
+        claims = verify(check_case(row.a, row.b, row.given), both=False).found.claims
+        denied = any(each.vetoed or not each.evidence for each in claims)
+        read = [each.read for each in claims if each.weighed]
+        cases.append(Case([each.weighed for each in claims if each.weighed], 1.0 - denied, read))
+    return cases
 
 
 def weigh(

@@ -92,14 +92,6 @@ class Assessment:
     def _agrees(self, read: Reading) -> bool:
         return read.same >= self._referee.same.threshold or read.one_way >= LIKELY
 
-    @property
-    def deciding_evidence(self) -> dict[str, float] | None:
-        """That of the part on which ``same`` rests, unless the matter was plain without it."""
-        if not self._pairs or any(self.vetoed):
-            return None
-        number = min(self.part_of, key=lambda i: self.readings[i].same)
-        return None if isinstance(self._parts[number].question, Reading) else self.evidence[number]
-
     @cached_property
     def _joined(self) -> Reading:
         """A text follows from the other if each of its unshared sentences does from its partner."""

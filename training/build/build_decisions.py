@@ -1,26 +1,26 @@
 """Fit ``same``, ``support`` and ``faithful`` on rows that the shipped judge has not seen."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked
 from spacy.language import Language
 
 import spacy_sts
-from spacy_sts.compare.assessment import assess
+from spacy_sts.api.labels import Row
+from spacy_sts.api.weighing import weigh
 from spacy_sts.compare.decision import FAITHFUL, SAME, SUPPORT, Decision, as_evidence, decision_file
 from spacy_sts.compare.evidence import SAME_SIGNS
 from spacy_sts.judge.learning.examples import ENTAILS, Example
+from spacy_sts.model.cases import weakest_parts
 from spacy_sts.model.decision_fitting import fit_decision
-from spacy_sts.model.model import compare, referee_of
+from spacy_sts.model.model import decision_of
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.arrays import LEARNED, Floats
-from spacy_sts.text.processing import TextAnalyser
 from spacy_sts.verify.checking import Finding
 from spacy_sts.verify.support import FAITHFUL_SIGNS, SUPPORT_SIGNS, evidence_of_faithful
 from spacy_sts.verify.verifier import Case
@@ -38,7 +38,7 @@ _WRITTEN_WEIGHT = 0.5
 
 class Weighed(NamedTuple):
     kind: str
-    evidence: dict[str, float]
+    evidence: Mapping[str, float]
     label: float
     weight: float
 
@@ -72,15 +72,12 @@ def _close_pairs(data: Path) -> Iterator[tuple[Example, float]]:
 
 def weigh_pairs(nlp: Language, data: Path) -> Iterator[Weighed]:
     """Those that are left to the decision: no veto settles them, and the judge reads them."""
-    model = sts_of(nlp).sts_model
-    referee, analyse = referee_of(model), TextAnalyser(nlp, sts_of(nlp).extractor.analyser)
-    assert referee
-    for batch in chunked(_close_pairs(data), 500):
-        analyses = analyse([text for each, _ in batch for text in (each.a, each.b)])
-        comparisons = compare(model, zip(analyses[::2], analyses[1::2], strict=True))
-        for (row, weight), found in zip(batch, assess(referee, comparisons), strict=True):
-            if (evidence := found.deciding_evidence) is not None:
-                yield Weighed(row.kind, evidence, float(row.same), weight)
+    model, listed = sts_of(nlp).sts_model, list(_close_pairs(data))
+    cases = weigh(nlp, model, SAME, [Row(row.a, row.b) for row, _ in listed]).cases
+    for (row, weight), case in zip(listed, cases, strict=True):
+        if case.is_open:
+            [weakest] = weakest_parts(decision_of(model, SAME), [case])
+            yield Weighed(row.kind, case.parts[weakest], float(row.same), weight)
 
 
 def check(nlp: Language, rows: Sequence[Sourced]) -> list[Checked]:
