@@ -2,28 +2,34 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from spacy_sts.support.arrays import Floats, Ints, ratio
+from spacy_sts.index.neighbours import best_positions
+from spacy_sts.support.arrays import Floats, Ints, Mask, ratio
 from spacy_sts.text.words import UNSPACED_SCRIPTS
 
 Sparse = Any
 """An array of SciPy's, which is imported on first use."""
 
 _COLUMNS = 2**18
+_MOST_VISITS = 10_000
+"""Of a query's rarest terms to the texts that have them. It keeps a join's time linear."""
+_FAR = 0.3
+"""Of the nearest text's cosine."""
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # "NP-FH50" and "npfh50" are one code.
 _JOINERS = re.compile(r"[-\u2010-\u2013/.'\u2019]")
 _RUN = re.compile(r"\w+")
-_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|[^\W{UNSPACED_SCRIPTS}]+")
+WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|[^\W{UNSPACED_SCRIPTS}]+")
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
 
 
@@ -56,7 +62,7 @@ def _trigram_columns(run: str) -> list[int]:
 def trigrams(texts: Iterable[str]) -> Sparse:
     """A row a text. Its letter trigrams are weighted so that a long word counts as a short one."""
     numbers: dict[str, int] = {}
-    runs = (set(_RUN.findall(_JOINERS.sub("", _fold(text)))) for text in texts)
+    runs = (set(_RUN.findall(_JOINERS.sub("", fold(text)))) for text in texts)
     rows = [[numbers.setdefault(run, len(numbers)) for run in each] for each in runs]
     has_run = _matrix(rows, len(numbers))
     spelt = _matrix(map(_trigram_columns, numbers))
@@ -67,7 +73,7 @@ def trigrams(texts: Iterable[str]) -> Sparse:
 
 
 def words(texts: Iterable[str]) -> Sparse:
-    return _matrix(set(map(_column, _WORD.findall(_fold(text)))) for text in texts)
+    return _matrix(set(map(_column, WORD.findall(fold(text)))) for text in texts)
 
 
 class Overlap(NamedTuple):
@@ -101,7 +107,7 @@ class Postings:
 
     def count_words(self, found: Iterable[str]) -> Ints:
         """How many texts have each word."""
-        return self._counts(np.array([_column(_fold(word)) for word in found], np.int32))
+        return self._counts(np.array([_column(fold(word)) for word in found], np.int32))
 
     @cached_property
     def _lengths(self) -> Floats:
@@ -114,6 +120,32 @@ class Postings:
         weights = query.data * rarity
         cosine = ratio(shared @ (weights * rarity), self._lengths * np.sqrt(weights @ weights))
         return Overlap(cosine, ratio(shared.sign() @ rarity, rarity.sum()))
+
+    def nearest(self, queries: Sparse, count: int, allowed: Mask) -> Iterator[list[int]]:
+        """For each query, the allowed texts that share most of its rarer terms."""
+        most, starts = _MOST_VISITS / max(allowed.mean(), 1e-9), self._matrix.indptr
+        for own in starmap(slice, pairwise(queries.indptr)):
+            terms, counts = queries.indices[own], self._counts(queries.indices[own])
+            order = np.argsort(counts, kind="stable")
+            order = order[counts[order].cumsum() - counts[order] < most]
+            weights = queries.data[own][order] * self._rarity(terms[order]) ** 2
+            sizes = counts[order]
+            visits = np.repeat(starts[terms[order]] - sizes.cumsum() + sizes, sizes)
+            visits += np.arange(len(visits))
+            rows, places = np.unique(self._matrix.indices[visits], return_inverse=True)
+            sums = np.bincount(places, self._matrix.data[visits] * np.repeat(weights, sizes))
+            sums = sums * allowed[rows] / self._lengths[rows]
+            near = sums > _FAR * sums.max(initial=0)
+            yield rows[near][best_positions(sums[near], count)].tolist()
+
+    def cosines(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """Of any texts' trigrams, each weighted by its rarity here."""
+        places: dict[str, int] = {}
+        a, b = np.array([[places.setdefault(t, len(places)) for t in pair] for pair in pairs]).T
+        rows = trigrams(places).astype(float)
+        rows.data *= self._rarity(rows.indices)
+        lengths = np.sqrt(rows.power(2).sum(1))
+        return ratio((rows[a] * rows[b]).sum(1), lengths[a] * lengths[b])
 
     def rare_part(self, most_texts: int) -> Sparse:
         """The texts' unit vectors, cut to the terms that a few of them share."""

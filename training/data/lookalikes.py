@@ -1,0 +1,137 @@
+"""What the public tables lack: shortened names, households, and the sizes of one product."""
+
+import re
+from random import Random
+from string import ascii_lowercase, digits
+
+from rapidfuzz.distance import OSA
+
+Record = dict[str, str]
+Owned = tuple[list[Record], list[str]]
+"""Records, and which person or product each is of."""
+
+_HOME = "street_number", "address_1", "address_2", "suburb", "postcode", "state"
+_SIZES = (
+    ["S", "M", "L", "XL", "XXL"],
+    ["7", "8", "9", "10", "10.5", "42"],
+    ["250 ml", "500 ml", "750 ml", "1 l"],
+    ["16GB", "32GB", "128GB", "256GB"],
+    ["1000 g", "1500 g", "2000 g"],
+    ["small", "medium", "large"],
+    ["black", "white", "red", "navy"],
+)
+
+
+def mistyped(text: str, rng: Random) -> str:
+    if len(text) < 2:
+        return text
+    at = rng.choice([i for i in range(len(text) - 1) if text[i].isalnum()] or [0])
+    other = rng.choice(digits if text[at].isdigit() else ascii_lowercase)
+    slips = [other + text[at + 1], text[at + 1] + text[at]]
+    slips += [] if text[at].isdigit() else [text[at + 1], other + text[at : at + 2]]
+    return text[:at] + rng.choice(slips) + text[at + 2 :]
+
+
+def shortened(name: str, rng: Random) -> str:
+    """As a clerk types it. The first word is mostly spared."""
+
+    def short(found: re.Match[str]) -> str:
+        word = found[0]
+        consonants = word[0] + re.sub("[aeiou]", "", word[1:])
+        forms = word[:3], word[:4], consonants[:2] + word[-1], consonants[:4], mistyped(word, rng)
+        return rng.choice(forms) if rng.random() < (0.6 if found.start() else 0.1) else word
+
+    return re.sub(r"[A-Za-z]{6,}", short, name)
+
+
+def copy(record: Record, rng: Random, others: list[Record], slips: int) -> Record:
+    """With the faults that Febrl's duplicates have: mostly slips, then gaps and other values."""
+    made = dict(record)
+    for name in rng.sample(list(made), min(slips, len(made))):
+        kind = rng.random()
+        # With another first name or date of birth, a copy could not be told from a relative.
+        other = rng.choice(others)[name] if name in (*_HOME, "surname", "phone") else made[name]
+        made[name] = mistyped(made[name], rng) if kind < 0.75 else "" if kind < 0.87 else other
+    return made
+
+
+def _relative(person: Record, rng: Random, people: list[Record]) -> Record:
+    """A spouse, a twin, a parent of the same name, a lodger, or a namesake elsewhere."""
+    other = rng.choice([each for each in rng.sample(people, 20) if all(each.values())])
+    born, names = ("date_of_birth",), ("given_name", "surname")
+    own = rng.choices(
+        [("given_name", *born), ("given_name",), born, (*names, *born), (*_HOME, *born, "phone")],
+        [5, 2, 1, 1, 2],
+    )[0]
+    relative = person | {name: other[name] for name in (*own, "soc_sec_id")}
+    if own == ("given_name",) and rng.random() < 0.3:
+        relative["soc_sec_id"] = str(int(person["soc_sec_id"]) + 1)
+    return relative
+
+
+def _unlike(a: Record, b: Record) -> bool:
+    names = "given_name", "date_of_birth"
+    return any(a[name] and b[name] and OSA.distance(a[name], b[name]) > 2 for name in names)
+
+
+def sister(title: str, rng: Random) -> str | None:
+    """With another digit in its longest code, if it has one."""
+    code = max(re.findall(r"\S*\d\S*", title), key=len, default="")
+    if len(code) < 4:
+        return None
+    at = rng.choice([i for i, character in enumerate(code) if character.isdigit()])
+    return title.replace(code, code[:at] + rng.choice(digits.replace(code[at], "")) + code[at + 1 :])
+
+
+def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
+    """The people, more copies of some, and relatives, in some of the columns."""
+    phones = {owner: str(rng.randrange(10**8, 10**9)) for owner in sorted(set(owners))}
+    people = [each | {"phone": phones[owner]} for each, owner in zip(people, owners, strict=True)]
+    rows = list(zip(people, owners, strict=True))
+    for owner, person in dict(zip(owners, people, strict=True)).items():
+        if person["given_name"] and person["date_of_birth"] and rng.random() < 0.5:
+            rows.append((_relative(person, rng, people), f"{owner}'s relative"))
+    whole = rng.random() < 0.3
+    columns = [n for n in people[0] if "name" in n or rng.random() < 0.6 or whole]
+    if "soc_sec_id" not in columns:
+        # Without it, a copy that has another first name or date of birth passes for a relative.
+        originals = {owner: each for each, owner in rows}
+        rows = [(each, owner) for each, owner in rows if not _unlike(each, originals[owner])]
+    # Where the columns do not tell a relative from a copy, the relative is left out.
+    rows = [({name: each[name] for name in columns}, owner) for each, owner in rows]
+    firsts = {owner: each for each, owner in rows}
+    rows = [
+        (each, owner)
+        for each, owner in rows
+        if owner.isdigit() or each != firsts[owner.split("'")[0]]
+    ]
+    slips = 1 + len(columns) // 3
+    copied = rng.sample(rows, len(rows) // 2)
+    rows += [(copy(each, rng, people, rng.randint(1, slips)), owner) for each, owner in copied]
+    rng.shuffle(rows)
+    one_name, number = rng.random() < 0.3, rng.choice(["phone", "phone", "account"])
+    for each, _ in rows:
+        if one_name:
+            each["name"] = f"{each.pop('given_name')} {each.pop('surname')}".strip()
+        if "phone" in each:
+            each[number] = each.pop("phone")
+    return [each for each, _ in rows], [owner for _, owner in rows]
+
+
+def sizes(products: list[Record], rng: Random) -> Owned:
+    """Each product in several sizes or colours, and some of those entered twice."""
+    column, rows = rng.choice(["title", "title", "size", "size", "pack"]), []
+    columns = [name for name in products[0] if name == "title" or rng.random() < 0.6]
+    for number, product in enumerate(products):
+        words = product["title"].split()[: rng.randint(3, 12)]
+        base = {name: product[name] for name in columns} | {"title": " ".join(words)}
+        for size in rng.sample(rng.choice(_SIZES), 2):
+            retyped = list(words)
+            at = rng.randrange(len(words))
+            retyped[at] = mistyped(words[at], rng) if words[at].isalpha() else words[at].upper()
+            again = base | {"title": " ".join(retyped), rng.choice(columns[1:] or ["note"]): ""}
+            for each in [base, again][: rng.randint(1, 2)]:
+                sized = each | {column: f"{each.get(column, '')} {size}".strip()}
+                rows.append((sized, f"{number} {size}"))
+    rng.shuffle(rows)
+    return [each for each, _ in rows], [owner for _, owner in rows]
