@@ -5,32 +5,35 @@ from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 
 from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
-from spacy_sts.cli import indexing, output
+from spacy_sts.cli import indexing, output, reviewing
 from spacy_sts.cli import options as shared
 from spacy_sts.compare.conflict import KINDS
-from spacy_sts.index import Deduplication, Duplicate, KeptApart
+from spacy_sts.index import Duplicate, KeptApart
+from spacy_sts.index.audit import Audit
+from spacy_sts.index.cascade import DEFAULT_MIN_SAME, Bars
 from spacy_sts.index.entries import Id
-from spacy_sts.index.index import DEFAULT_DUPLICATE_SCORE
-from spacy_sts.index.inputs import check_min_score
-from spacy_sts.index.veto import check_veto
+from spacy_sts.index.index import audit_of
 from spacy_sts.tables import Output, write_table
 
-_COLUMNS = (
+_COLUMNS: tuple[str, ...] = (
     "group", "id", "text", "action", "duplicate_of", "close_to", "reason", "sts_score",
-    "sts_verdict", "sts_conflicts",
+    "sts_verdict", "sts_conflicts", "sts_same",
 )  # fmt: skip
+_OF_RECORDS = "sts_confidence", *indexing.COLUMN_RESULTS
 
 
 def declare_dedup(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="FILE", help=indexing.TEXTS)
+    indexing.add_least(parser, "same", 1, f"the bar for texts (default: {DEFAULT_MIN_SAME})")
+    indexing.add_least(parser, "confidence", 1, "the bar for records (default: the model's)")
+    indexing.add_least(parser, "score", 5, "given without --min-same, the score decides instead")
     parser.add_argument(
         "--veto",
-        default=",".join(KINDS),
         metavar="KINDS",
-        help="the conflicts that keep texts apart, or none (default: %(default)s)",
+        help=f"the conflicts that keep texts apart, or none (default: {','.join(KINDS)})",
     )
     parser.add_argument("--strict", action="store_true", help='merge only if the verdict is "same"')
-    indexing.add_least(parser, "score", 5, DEFAULT_DUPLICATE_SCORE)
+    reviewing.add_review(parser)
     parser.add_argument(
         "--kept-apart", action="store_true", help="also list the close texts that are in no group"
     )
@@ -43,59 +46,77 @@ def declare_dedup(parser: ArgumentParser) -> None:
 
 
 def _dedup(options: Namespace) -> None:
-    kinds = [] if options.veto == "none" else options.veto.replace(",", " ").split()
-    veto, min_score = check_veto(kinds), check_min_score(options.min_score)
+    kinds = None if options.veto is None else options.veto.replace(",", " ").split()
+    bars = Bars.checked(
+        options.min_same,
+        options.min_score,
+        [] if kinds == ["none"] else kinds,
+        options.strict,
+        options.min_confidence,
+    )
     cleaned = shared.output_of(options)
     if cleaned.path is None and cleaned != Output():
         options.misuse("the options for writing tables need --output FILE")
     if cleaned.path == "-" and (options.json or options.kept_apart):
         options.misuse("with --output -, standard output holds the cleaned table alone")
     table, rows = indexing.read_texts(options)
-    with nullcontext() if cleaned.path is None else write_table(cleaned, table) as writer:
+    with (
+        reviewing.open_review(options) as review,
+        nullcontext() if cleaned.path is None else write_table(cleaned, table) as writer,
+    ):
         with indexing.open_workers(options) as workers:
             index = indexing.build(options, rows, workers)
-        result = index.deduplicate(
-            min_score=min_score, veto=veto, strict=options.strict, progress=workers["progress"]
-        )
-        removed = {each.id for each in result.removed}
-        for key, _, row in rows:
-            if writer and key not in removed:
-                writer.write(row)
+        audit = audit_of(index, bars, workers["progress"])
+        review(doubts := audit.doubts())
+        for each in rows:
+            if writer and each.id not in audit.first_of:
+                writer.write(each.row)
     if options.json:
-        refused = [{"id": key, "error": row.error} for key, _, row in rows if row.error]
-        output.print_json({**result.to_dict(), "refused": refused})
+        refused = [{"id": key, "error": row.error} for key, _, row, _ in rows if row.error]
+        output.print_json({**audit.result().to_dict(), "refused": refused})
     elif cleaned.path != "-":
-        listed = _report(result, {key: text for key, text, _ in rows}, options.kept_apart)
-        output.print_csv(_COLUMNS, (list(map(cells.get, _COLUMNS)) for cells in listed))
+        names = _COLUMNS + (_OF_RECORDS if options.record_columns else ())
+        listed = _report(audit, {each.id: each.text for each in rows}, options.kept_apart)
+        output.print_csv(names, (list(map(cells.get, names)) for cells in listed))
     output.say_table_notes(table, writer)
-    repeats, groups = len(result.removed), len(result.groups)
-    close = output.counted(len(result.kept_apart), "close pair")
+    repeats, groups = len(audit.first_of), len(audit.groups)
+    close = output.counted(len(audit.close_to), "close pair")
     output.say(
         f"found {output.counted(repeats, 'duplicate')} in {output.counted(groups, 'group')}, "
-        f"among {output.counted(len(index), 'text')}"
-        + (f"; kept {close} apart (see --kept-apart)." if result.kept_apart else ".")
+        f"among {output.counted(len(index), 'text')}; "
+        + f"kept {close} apart (see --kept-apart); " * bool(audit.close_to)
+        + reviewing.tally(options, len(index), len(doubts))
     )
 
 
-def _report(
-    result: Deduplication, texts: Mapping[Id, str], ungrouped: bool
-) -> Iterator[dict[str, object]]:
-    notes: dict[Id, dict[str, object]] = {}
-    for each in result.removed:
-        notes[each.id] = {"action": "removed", "duplicate_of": each.duplicate_of}
-    for close in result.kept_apart:
-        conflicts = describe_conflicts(close.conflicts)
-        notes[close.id] = {"close_to": close.close_to, "reason": close.reason}
-        notes[close.id]["sts_conflicts"] = conflicts
-    pairs: list[Duplicate | KeptApart] = [*result.removed, *result.kept_apart]
-    for pair in pairs:
-        notes[pair.id] |= {"sts_score": round(pair.score, DECIMALS), "sts_verdict": pair.verdict}
+def _cells(pair: Duplicate | KeptApart) -> dict[str, object]:
+    cells: dict[str, object] = {
+        "sts_score": round(pair.score, DECIMALS),
+        "sts_verdict": pair.verdict,
+        "sts_same": round(pair.same, DECIMALS),
+        "sts_confidence": pair.confidence and round(pair.confidence, DECIMALS),
+        "sts_agreed": "; ".join(pair.agreed),
+        "sts_differed": "; ".join(pair.differed),
+    }
+    if isinstance(pair, Duplicate):
+        return cells | {"action": "removed", "duplicate_of": pair.duplicate_of}
+    conflicts = describe_conflicts(pair.conflicts)
+    return cells | {"close_to": pair.close_to, "reason": pair.reason, "sts_conflicts": conflicts}
+
+
+def _report(audit: Audit, texts: Mapping[Id, str], ungrouped: bool) -> Iterator[dict[str, object]]:
     groups: dict[Id, int | None] = {
-        key: number for number, group in enumerate(result.groups, 1) for key in group
+        key: number for number, group in enumerate(audit.groups, 1) for key in group
     }
     if ungrouped:
-        groups |= {close.id: groups.get(close.id) for close in result.kept_apart}
+        groups |= {key: groups.get(key) for key in audit.close_to}
+    pairs: list[Duplicate | KeptApart] = [*audit.removed(), *audit.kept_apart(groups)]
+    notes = {pair.id: _cells(pair) for pair in pairs}
     for key, number in groups.items():
-        yield {"group": number, "id": key, "text": texts[key], "action": "kept"} | notes.get(
-            key, {}
-        )
+        yield {
+            "group": number,
+            "id": key,
+            "text": texts[key],
+            "action": "kept",
+            **notes.get(key, {}),
+        }

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy_sts.api.table_scoring import DECIMALS, describe_conflicts
 from spacy_sts.cli import options as shared
@@ -11,31 +11,38 @@ from spacy_sts.cli import output
 from spacy_sts.errors import InputError
 from spacy_sts.index import Index, Match
 from spacy_sts.index.entries import Id
-from spacy_sts.tables import Table, TextRow, open_records, open_texts
+from spacy_sts.index.inputs import Given, check_given, item_of
+from spacy_sts.tables import Table, open_records, open_texts
+from spacy_sts.tables.names import name_key
 from spacy_sts.tables.reader import IdError
-from spacy_sts.text.checks import check_text
+from spacy_sts.tables.rows import Row, as_text
 
 TEXTS = "a table, or a text a line; - for standard input"
+COLUMN_RESULTS = "sts_agreed", "sts_differed"
 
 
-def add_least(parser: ArgumentParser, name: str, most: int, default: float) -> None:
+class GivenRow(NamedTuple):
+    id: Id
+    text: str
+    row: Row
+    given: Given
+    """The text, or the record that it is joined from."""
+
+
+def add_least(parser: ArgumentParser, name: str, most: int, meaning: str) -> None:
     parser.add_argument(
-        f"--min-{name}",
-        type=float,
-        default=default,
-        metavar=name.upper(),
-        help=f"from 0 to {most} (default: %(default)g)",
+        f"--min-{name}", type=float, metavar=name.upper(), help=f"from 0 to {most}: {meaning}"
     )
 
 
 def add_texts(parser: ArgumentParser) -> None:
     shared.add_table(parser, "TEXT[,ID]")
     parser.add_argument(
-        "--record-columns", metavar="COLUMNS", help="compare these columns together, as one text"
+        "--record-columns", metavar="COLUMNS", help="compare these columns, one by one"
     )
 
 
-def read_texts(options: Namespace) -> tuple[Table, list[TextRow]]:
+def read_texts(options: Namespace) -> tuple[Table, list[GivenRow]]:
     if options.record_columns:
         if options.columns:
             options.misuse("give --columns or --record-columns, not both")
@@ -46,7 +53,7 @@ def read_texts(options: Namespace) -> tuple[Table, list[TextRow]]:
         options.misuse(f"--columns takes the texts' column and perhaps the ids'. {joining}")
     try:
         with open_texts(options.input, **shared.table_options(options)) as table:
-            rows = list(table)
+            rows = [GivenRow(*each, each.text) for each in table]
     except IdError as error:
         raise InputError(f"{error} {joining}.") if commas else error from None
     if commas and 2 * sum(" " in str(row.id).strip() for row in rows) > len(rows):
@@ -56,8 +63,8 @@ def read_texts(options: Namespace) -> tuple[Table, list[TextRow]]:
 
 def read_records(
     options: Namespace, path: str, columns: str | None, option: str = "--columns"
-) -> tuple[Table, list[TextRow]]:
-    """The columns of each row as one text, with the row's number as its id."""
+) -> tuple[Table, list[GivenRow]]:
+    """Each row's columns as a record, or its one column as a text. Ids are row numbers."""
     rows = []
     reading: dict[str, Any] = {**shared.table_options(options), "columns": columns}
     with ExitStack() as stack:
@@ -66,17 +73,40 @@ def read_records(
         except InputError as error:
             raise InputError(str(error).replace("--columns", option)) from None
         for number, (cells, _, row) in enumerate(table.records(), 1):
-            text = " ".join(filter(str.strip, cells))
+            names = _column_names(table)
             try:
-                check_text(text)
+                given = check_given(dict(zip(names, cells, strict=True)) if cells[1:] else cells[0])
             except InputError as error:
-                text, row = "", table.refuse(row, str(error))
-            rows.append(TextRow(row.line if table.format == "lines" else number, text, row))
+                given, row = "", table.refuse(row, str(error))
+            key = row.line if table.format == "lines" else number
+            rows.append(GivenRow(key, item_of(given).text, row, given))
     return table, _with_warning(table, rows)
 
 
-def _with_warning(table: Table, rows: list[TextRow]) -> list[TextRow]:
-    if empty := [row.line for _, text, row in rows if not (text.strip() or row.error)]:
+def _column_names(table: Table) -> list[str]:
+    names = [as_text(Row(0, table.header or ()).cell(i)).strip() for i in table.layout.texts]
+    return [
+        name if name and names.count(name) == 1 else f"column_{i + 1}"
+        for name, i in zip(names, table.layout.texts, strict=True)
+    ]
+
+
+def paired(queries: Sequence[GivenRow], columns: Sequence[str]) -> list[Given]:
+    """Columns go together by name or else in order. Where their numbers differ, they are joined."""
+
+    def fitted(row: GivenRow) -> Given:
+        if not isinstance(row.given, Mapping) or len(row.given) != len(columns):
+            return row.text
+        ours = {name_key(name): cell for name, cell in row.given.items()}
+        named = {name: ours.pop(name_key(name)) for name in columns if name_key(name) in ours}
+        rest = iter(ours.values())
+        return {name: named[name] if name in named else next(rest, "") for name in columns}
+
+    return list(map(fitted, queries))
+
+
+def _with_warning(table: Table, rows: list[GivenRow]) -> list[GivenRow]:
+    if empty := [row.line for _, text, row, _ in rows if not (text.strip() or row.error)]:
         found = output.counted(len(empty), "empty text")
         output.say(f"warning: {found} will match nothing; the first is {table.where(empty[0])}.")
     return rows
@@ -89,8 +119,8 @@ def open_workers(options: Namespace) -> Iterator[dict[str, Any]]:
         yield {"n_process": options.jobs, "executor": executor, "progress": output.shows_progress()}
 
 
-def build(options: Namespace, rows: Sequence[TextRow], workers: Mapping[str, Any]) -> Index:
-    texts: dict[Id, str] = {key: text for key, text, row in rows if not row.error}
+def build(options: Namespace, rows: Sequence[GivenRow], workers: Mapping[str, Any]) -> Index:
+    texts = {key: given for key, _, row, given in rows if not row.error}
     return Index(shared.load_pipeline(options), texts.values(), ids=texts.keys(), **workers)
 
 
@@ -101,4 +131,8 @@ def match_cells(match: Match) -> dict[str, object]:
         "sts_verdict": match.verdict,
         "sts_conflicts": describe_conflicts(match.conflicts),
         "sts_unchecked": "; ".join(match.unchecked),
+        "sts_same": round(match.same, DECIMALS),
+        "sts_confidence": round(match.confidence, DECIMALS),
+        "sts_agreed": "; ".join(match.agreed),
+        "sts_differed": "; ".join(match.differed),
     }

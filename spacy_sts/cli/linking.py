@@ -2,13 +2,15 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
-from spacy_sts.cli import indexing, output
+from spacy_sts.cli import indexing, output, reviewing
 from spacy_sts.cli import options as shared
-from spacy_sts.index.index import DEFAULT_LINK_RELEVANCE
-from spacy_sts.index.inputs import check_min_relevance
+from spacy_sts.index.index import Workers, columns_of, link_with_doubts
+from spacy_sts.index.inputs import check_least
 from spacy_sts.tables import write_table
 
-_RESULTS = "sts_relevance", "sts_score", "sts_verdict", "sts_conflicts", "sts_unchecked"
+_RESULTS: tuple[str, ...] = (
+    "sts_relevance", "sts_score", "sts_verdict", "sts_conflicts", "sts_unchecked", "sts_confidence",
+)  # fmt: skip
 
 
 def declare_link(parser: ArgumentParser) -> None:
@@ -21,7 +23,9 @@ def declare_link(parser: ArgumentParser) -> None:
         default=True,
         help="whether a right row matches one left row at most (default: yes)",
     )
-    indexing.add_least(parser, "relevance", 1, DEFAULT_LINK_RELEVANCE)
+    indexing.add_least(parser, "confidence", 1, "what a link must reach (default: the model's)")
+    indexing.add_least(parser, "relevance", 1, "given alone, links by relevance instead")
+    reviewing.add_review(parser)
     shared.add_table(parser, "TEXT[,TEXT...]")
     shared.add_output(parser)
     shared.add_model(parser)
@@ -30,7 +34,11 @@ def declare_link(parser: ArgumentParser) -> None:
 
 
 def _link(options: Namespace) -> None:
-    least = check_min_relevance(options.min_relevance)
+    bars = options.min_confidence, options.min_relevance
+    for name, least in zip(("confidence", "relevance"), bars, strict=True):
+        check_least(name, least or 0, 1)
+    if options.review and bars[0] is None and bars[1] is not None:
+        options.misuse("--review goes by confidence: add --min-confidence, or drop --min-relevance")
     if options.left == options.right == "-":
         options.misuse("only one of the tables can be standard input")
     left, queries = indexing.read_records(options, options.left, options.columns)
@@ -38,27 +46,30 @@ def _link(options: Namespace) -> None:
     right, stored = indexing.read_records(options, options.right, columns, "--right-columns")
     output.refuse_to_replace(options.output, options.right)
     rows = {each.id: each.row for each in stored}
+    results = _RESULTS + (indexing.COLUMN_RESULTS if len(right.layout.texts) > 1 else ())
     with (
-        write_table(shared.output_of(options), left, _RESULTS, right=right) as writer,
+        reviewing.open_review(options) as review,
+        write_table(shared.output_of(options), left, results, right=right) as writer,
         indexing.open_workers(options) as workers,
     ):
-        matches = indexing.build(options, stored, workers).link(
-            [query.text for query in queries],
-            one_to_one=options.one_to_one,
-            min_relevance=least,
-            **workers,
+        index = indexing.build(options, stored, workers)
+        given = indexing.paired(queries, columns_of(index))
+        matches, doubts = link_with_doubts(
+            index, given, options.one_to_one, bars, None, Workers(**workers)
         )
+        review([doubt._replace(a_id=queries[int(doubt.a_id)].id) for doubt in doubts])
         for query, match in zip(queries, matches, strict=True):
             if match is None:
                 writer.write(query.row)
             else:
                 cells = indexing.match_cells(match)
-                writer.write(query.row, [*map(cells.get, _RESULTS)], rows[match.id])
+                writer.write(query.row, [*map(cells.get, results)], rows[match.id])
     output.say_table_notes(right)
     output.say_table_notes(left, writer)
     linked = [match for match in matches if match]
     conflicting = sum(bool(match.conflicts) for match in linked)
     output.say(
         f"linked {len(linked):,} of {output.counted(len(queries), 'row')}, "
-        f"{conflicting:,} of them with a conflict."
+        f"{conflicting:,} of them with a conflict; "
+        + reviewing.tally(options, len(queries), len(doubts))
     )

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 from spacy_sts.cli import indexing, output
 from spacy_sts.cli import options as shared
+from spacy_sts.cli.indexing import GivenRow
 from spacy_sts.index import Index, Match, inputs
 from spacy_sts.index.folder import INDEX_FORMAT
-from spacy_sts.index.index import DEFAULT_TOP_K
+from spacy_sts.index.index import DEFAULT_TOP_K, columns_of
 from spacy_sts.support.results import plain
-from spacy_sts.tables import Output, TextRow, write_table
+from spacy_sts.tables import Output, write_table
 from spacy_sts.tables.rows import Row
 from spacy_sts.text.checks import check_text
 
-_RESULTS = "sts_score", "sts_conflicts", "sts_unchecked", "sts_relevance", "sts_verdict"
+_RESULTS = (
+    "sts_score", "sts_conflicts", "sts_unchecked", "sts_relevance", "sts_verdict", "sts_same",
+    "sts_confidence",
+)  # fmt: skip
 
 
 def declare_search(parser: ArgumentParser) -> None:
@@ -34,14 +38,14 @@ def declare_search(parser: ArgumentParser) -> None:
         default=inputs.BY_SCORE,
         help="relevance is the better at finding a question or a record (default: %(default)s)",
     )
-    indexing.add_least(parser, "score", 5, 0)
-    indexing.add_least(parser, "relevance", 1, 0)
+    indexing.add_least(parser, "score", 5, "what a match must reach")
+    indexing.add_least(parser, "relevance", 1, "likewise")
     parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
     indexing.add_texts(parser)
     shared.add_output(parser)
     shared.add_model(parser)
     shared.add_workers(parser)
-    parser.set_defaults(run=_search)
+    parser.set_defaults(run=_search, min_score=0, min_relevance=0)
 
 
 def _search(options: Namespace) -> None:
@@ -54,7 +58,7 @@ def _search(options: Namespace) -> None:
     output.refuse_to_replace(options.output, options.input)
     if options.queries is None:
         check_text(options.query)
-        table, queries, prefix = None, [TextRow(1, options.query, Row(1, ()))], ""
+        table, queries, prefix = None, [GivenRow(1, options.query, Row(1, ()), options.query)], ""
     else:
         columns = options.query_columns
         table, queries = indexing.read_records(options, options.queries, columns, "--query-columns")
@@ -64,7 +68,7 @@ def _search(options: Namespace) -> None:
         found = _find(options, queries)
         results = [
             {"id": key, "text": text, "error": row.error, "matches": plain(matches)}
-            for (key, text, row), matches in zip(queries, found, strict=True)
+            for (key, text, row, _), matches in zip(queries, found, strict=True)
         ]
         output.print_json({"queries": results} if table else {"matches": plain(found[0])})
     else:
@@ -80,9 +84,12 @@ def _search(options: Namespace) -> None:
         output.say_table_notes(table, writer)
 
 
-def _find(options: Namespace, queries: Sequence[TextRow]) -> list[list[Match]]:
-    top_k, min_score = inputs.check_top_k(options.top_k), inputs.check_min_score(options.min_score)
-    least = inputs.check_min_relevance(options.min_relevance)
+def _find(options: Namespace, queries: Sequence[GivenRow]) -> list[list[Match]]:
+    top_k, min_score = (
+        inputs.check_top_k(options.top_k),
+        inputs.check_least("score", options.min_score, 5),
+    )
+    least = inputs.check_least("relevance", options.min_relevance, 1)
     if options.save_index is not None:
         output.check_destination(INDEX_FORMAT, options.save_index)
     with indexing.open_workers(options) as workers:
@@ -95,7 +102,7 @@ def _find(options: Namespace, queries: Sequence[TextRow]) -> list[list[Match]]:
         if options.save_index is not None:
             index.to_disk(options.save_index)
         found = index.search_many(
-            [query.text for query in queries],
+            indexing.paired(queries, columns_of(index)),
             top_k=top_k,
             rank=options.rank,
             min_score=min_score,

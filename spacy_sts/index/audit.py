@@ -1,57 +1,177 @@
-"""From rows and their leaders to the ids that were kept and removed, and why."""
+"""From the grouping to the ids that were kept and removed. The reasons are found when asked for."""
 
-from more_itertools import chunked
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from more_itertools import chunked, map_reduce
 from spacy.vocab import Vocab
 
+from spacy_sts.compare.decision import SAME
+from spacy_sts.errors import InputError
 from spacy_sts.explain.results import to_conflicts
+from spacy_sts.index.cascade import Bars, Cascade
+from spacy_sts.index.clustering import Clustering
+from spacy_sts.index.confidence import OF_DUPLICATES, chances_of
 from spacy_sts.index.contents import Contents
 from spacy_sts.index.entries import Id
 from spacy_sts.index.grouping import Grouping
 from spacy_sts.index.records import doc_of
 from spacy_sts.index.results import Deduplication, Duplicate, KeptApart
-from spacy_sts.index.veto import DuplicateTest, Rows
-from spacy_sts.model.verdicts import TokenVerdict
+from spacy_sts.index.review import Doubt, is_doubtful, reason_for
+from spacy_sts.index.store import Comparer
+from spacy_sts.model.model import decision_of
+from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.support.progress import progress_bar
 
 _PAIRS_A_BATCH = 256
 
-
-def groups_of(contents: Contents, grouping: Grouping) -> list[list[Id]]:
-    groups: dict[int, list[Id]] = {}
-    for key, entry in contents.entries.items():
-        if (row := contents.store.rows[entry.text]) in grouping.leader_of:
-            groups.setdefault(grouping.leader_of[row], []).append(key)
-    return [group for group in groups.values() if len(group) > 1]
+_Pairs = list[tuple[Id, Id]]
 
 
-def audit(
-    vocab: Vocab, contents: Contents, grouping: Grouping, test: DuplicateTest, *, progress: bool
-) -> Deduplication:
-    store, groups = contents.store, groups_of(contents, grouping)
+class Audit(ABC):
+    """Attributes:
+    first_of: For each id that is removed, the one that is kept in its place.
+    close_to: For each id that is kept though it came close to an earlier one, that one.
+    """
 
-    def row_of(key: Id) -> int:
-        return store.rows[contents.entries[key].text]
+    def __init__(
+        self,
+        vocab: Vocab,
+        contents: Contents,
+        leaders: dict[Id, int],
+        closest: dict[int, int],
+        comparer: Comparer,
+    ) -> None:
+        self._vocab, self._contents, self._comparer = vocab, contents, comparer
+        self._known: dict[tuple[int, int], TokenVerdict] = {}
+        groups = map_reduce(leaders, leaders.__getitem__)
+        self.groups = [group for group in groups.values() if len(group) > 1]
+        self.first_of = {key: groups[n][0] for key, n in leaders.items() if groups[n][0] != key}
+        self.close_to = {own[0]: groups[closest[n]][0] for n, own in groups.items() if n in closest}
 
-    first_of = {key: first for first, *others in groups for key in others}
-    merged = {(row_of(key), row_of(first)) for key, first in first_of.items()}
-    pairs = [*sorted(merged), *grouping.closest.items()]
-    verdicts: dict[Rows, TokenVerdict] = {}
-    with progress_bar("Explaining", "pairs", len(pairs), shown=progress) as advance:
+    def _row(self, key: Id) -> int:
+        return self._contents.store.rows[self._contents.entries[key].text]
+
+    def _explained(self, pairs: _Pairs) -> Iterator[tuple[Id, Id, TokenVerdict, dict[str, Any]]]:
         for batch in chunked(pairs, _PAIRS_A_BATCH):
-            verdicts.update(zip(batch, test.verdicts(batch), strict=True))
-            advance(len(batch))
-    result = Deduplication([], [], [], groups)
-    for key, entry in contents.entries.items():
-        row = row_of(key)
-        if key in first_of:
-            label, _, score, _ = verdicts[row, row_of(first_of[key])]
-            result.removed.append(Duplicate(key, entry.text, first_of[key], score, label))
-            continue
-        result.kept.append(key)
-        if (other := grouping.closest.get(row)) is not None:
-            label, _, score, check = verdict = verdicts[row, other]
-            a, b = (doc_of(vocab, store.records[each]) for each in (row, other))
-            close_to = contents.copies[store.texts[other]][0].id
-            found = score, label, to_conflicts(a, b, check), test.objection(verdict) or "score"
-            result.kept_apart.append(KeptApart(key, entry.text, close_to, *found))
-    return result
+            rows = [(self._row(a), self._row(b)) for a, b in batch]
+            new = [pair for pair in dict.fromkeys(rows) if pair not in self._known]
+            self._known.update(zip(new, self._comparer.ask(verdicts_of, new), strict=True))
+            for (a, b), pair, more in zip(batch, rows, self._of_records(batch), strict=True):
+                yield a, b, self._known[pair], more | {"same": self._known[pair].same}
+
+    def _of_records(self, pairs: _Pairs) -> list[dict[str, Any]]:
+        return [{}] * len(pairs)
+
+    def removed(self) -> list[Duplicate]:
+        return [
+            Duplicate(
+                key, self._contents.entries[key].text, first, found.score, found.label, **more
+            )
+            for key, first, found, more in self._explained(list(self.first_of.items()))
+        ]
+
+    def kept_apart(self, ids: Iterable[Id] | None = None) -> list[KeptApart]:
+        keys, listed = self.close_to if ids is None else filter(self.close_to.__contains__, ids), []
+        for key, other, verdict, more in self._explained([(n, self.close_to[n]) for n in keys]):
+            records = (self._contents.store.records[self._row(each)] for each in (key, other))
+            a, b = (doc_of(self._vocab, record) for record in records)
+            found = verdict.score, verdict.label, to_conflicts(a, b, verdict.check)
+            reason, text = self._objection(verdict, more), self._contents.entries[key].text
+            listed.append(KeptApart(key, text, other, *found, reason, **more))
+        return listed
+
+    def result(self) -> Deduplication:
+        kept = [key for key in self._contents.entries if key not in self.first_of]
+        return Deduplication.lazily(kept, self.groups, self.removed, self.kept_apart)
+
+    @abstractmethod
+    def _objection(self, verdict: TokenVerdict, more: dict[str, Any]) -> str: ...
+
+    @abstractmethod
+    def doubts(self) -> list[Doubt]: ...
+
+
+class _OfTexts(Audit):
+    def __init__(self, vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> None:
+        store, self._cascade = contents.store, Cascade(contents.store, bars)
+        grouping = Grouping(store, self._cascade)
+        with progress_bar("Grouping", "texts", len(store), shown=progress) as advance:
+            grouping.run(advance)
+        self._cascade.warn_of_unchecked()
+        rows = {key: store.rows[entry.text] for key, entry in contents.entries.items()}
+        leaders = {key: grouping.leader_of[n] for key, n in rows.items() if n in grouping.leader_of}
+        closest = {row: other for row, (_, other) in grouping.closest.items()}
+        super().__init__(vocab, contents, leaders, closest, self._cascade.comparer)
+        self._known, self._closest = grouping.verdicts, grouping.closest
+
+    def _objection(self, verdict: TokenVerdict, more: dict[str, Any]) -> str:
+        return self._cascade.objection(verdict) or "group"
+
+    def doubts(self) -> list[Doubt]:
+        contents, least = self._contents, self._cascade.min_same or 0.5
+        near = [
+            (*(contents.copies[contents.store.texts[n]][0] for n in (row, other)), outcome)
+            for row, (outcome, other) in self._closest.items()
+            if outcome.same >= 0 and is_doubtful(outcome.same, least)
+        ]
+        findings = contents.catalogue().weigher().findings([(a.item, b.item) for a, b, _ in near])
+        return [
+            Doubt(a.id, b.id, a.text, b.text, *outcome[:2], least, reason_for(found), SAME, None)
+            for (a, b, outcome), found in zip(near, findings, strict=True)
+        ]
+
+
+class _OfRecords(Audit):
+    def __init__(self, vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> None:
+        decision = decision_of(contents.store.model, OF_DUPLICATES)
+        least = decision.threshold if bars.confidence is None else bars.confidence
+        self._decision = replace(decision, threshold=least)
+        filled = (entry for entry in contents.entries.values() if entry.text)
+        copies = list(map_reduce(filled, lambda entry: entry.item.key).values())
+        self._firsts = [first for first, *_ in copies]
+        items = [entry.item for entry in self._firsts]
+        self._clustering = Clustering(contents.catalogue(), items, self._decision)
+        with progress_bar("Grouping", "records", len(items), shown=progress) as advance:
+            firsts = self._clustering.run(advance)
+        of = {entry.id: first for own, first in zip(copies, firsts, strict=True) for entry in own}
+        leaders = {key: of[key] for key in contents.entries if key in of}
+        closest = {n: firsts[other] for n, (_, other) in self._clustering.closest.items()}
+        super().__init__(vocab, contents, leaders, closest, Comparer(contents.store))
+
+    def _of_records(self, pairs: _Pairs) -> list[dict[str, Any]]:
+        items = [(self._contents.entries[a].item, self._contents.entries[b].item) for a, b in pairs]
+        found = self._clustering.weigher.findings(items)
+        return [
+            {"confidence": chance, "agreed": each.agreed, "differed": each.differed}
+            for each, chance in zip(found, chances_of(self._decision, found), strict=True)
+        ]
+
+    def _objection(self, verdict: TokenVerdict, more: dict[str, Any]) -> str:
+        return "confidence" if more["confidence"] < self._decision.threshold else "group"
+
+    def doubts(self) -> list[Doubt]:
+        least, doubts = self._decision.threshold, []
+        near = [
+            (self._firsts[position], self._firsts[other], chance)
+            for position, (chance, other) in self._clustering.closest.items()
+            if is_doubtful(chance, least)
+        ]
+        findings = self._clustering.weigher.findings([(a.item, b.item) for a, b, _ in near])
+        for (a, b, chance), found in zip(near, findings, strict=True):
+            merged = self.first_of.get(a.id, a.id) == self.first_of.get(b.id, b.id)
+            why = reason_for(found), OF_DUPLICATES, found.evidence
+            doubts.append(Doubt(a.id, b.id, a.text, b.text, merged, chance, least, *why))
+        return doubts
+
+
+def audit(vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> Audit:
+    by_columns = contents.has_records and not bars.are_of_texts
+    if bars.confidence is not None and contents.entries and not by_columns:
+        raise InputError(
+            "The least confidence is for records, and goes with no bar for texts (same, score, "
+            "veto or strict)."
+        )
+    return (_OfRecords if by_columns else _OfTexts)(vocab, contents, bars, progress)

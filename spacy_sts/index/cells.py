@@ -24,6 +24,11 @@ class Item(NamedTuple):
     text: str
     cells: Cells | None = None
 
+    @property
+    def key(self) -> object:
+        """Equal for equal items."""
+        return self.text, frozenset((self.cells or {}).items())
+
     @classmethod
     def of(cls, given: str | Cells) -> "Item":
         if isinstance(given, str):

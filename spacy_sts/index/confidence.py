@@ -1,7 +1,7 @@
 """The chance that a stored text or record is a query's partner, allowing that there may be none."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
@@ -42,15 +42,14 @@ class Catalogue:
     allowed: Mask
     items_of: Callable[[str], Iterable[Item]]
     """Two records may join into one text."""
-    rows: dict[str, int] = field(default_factory=dict)
+    rows: dict[str, int]
 
     @classmethod
     def of(cls, stored: Iterable[str | Cells]) -> "Catalogue":
         items = map_reduce(map(Item.of, stored), lambda item: item.text)
         sparse = Postings(postings.trigrams(items)), Postings(postings.words(items))
-        allowed = np.array([not is_missing(text) for text in items], dtype=bool)
         rows = {text: row for row, text in enumerate(items)}
-        return cls(list(items), *sparse, allowed, items.__getitem__, rows)
+        return cls(list(items), *sparse, np.ones(len(items), dtype=bool), items.__getitem__, rows)
 
     def weigher(self) -> Weigher:
         return Weigher(self.trigrams, self.words, len(self.texts))
@@ -60,8 +59,8 @@ class Catalogue:
         found = list(self.trigrams.nearest(postings.trigrams(texts), _SHORTLIST, self.allowed))
         for text, rows in zip(texts, found, strict=True):
             if (equal := self.rows.get(text)) is not None and self.allowed[equal]:
-                rows[:] = dict.fromkeys([equal, *rows])
-        return found
+                rows.insert(0, equal)
+        return [[n for n in dict.fromkeys(rows) if not is_missing(self.texts[n])] for rows in found]
 
     def candidates(
         self, queries: Sequence[Item], also: Sequence[Iterable[int]] | None = None
@@ -69,7 +68,9 @@ class Catalogue:
         """Each query's nearest in spelling, and the rows that are asked for besides."""
         weigher, listed = self.weigher(), []
         for rows, more in zip(self.shortlists(queries), also or [()] * len(queries), strict=True):
-            own = [(row, item) for row in dict.fromkeys(chain(rows, more)) for item in self._at(row)]
+            own = [
+                (row, item) for row in dict.fromkeys(chain(rows, more)) for item in self._at(row)
+            ]
             listed.append((own, sum(row in rows for row, _ in own)))
         pairs = [(q, item) for q, (own, _) in zip(queries, listed, strict=True) for _, item in own]
         parts = split_into(weigher.findings(pairs), [len(own) for own, _ in listed])
@@ -78,20 +79,22 @@ class Catalogue:
             add_rivalry(findings, [weigher.read(item.text).wording for _, item in own], near)
             found.append(
                 [
-                    Candidate(row, item, OF_RECORDS if query.cells and item.cells else OF_TEXTS, each)
+                    Candidate(
+                        row, item, OF_RECORDS if query.cells and item.cells else OF_TEXTS, each
+                    )
                     for (row, item), each in zip(own, findings, strict=True)
                 ]
             )
         return found
 
     def _at(self, row: int) -> list[Item]:
-        items = self.items_of(self.texts[row])
-        return list({tuple((item.cells or {}).items()): item for item in items}.values())
+        return list({item.key: item for item in self.items_of(self.texts[row])}.values())
 
 
 def chances_of(decision: Decision, findings: Sequence[Finding]) -> list[float]:
     evidence = [finding.evidence for finding in findings]
-    return decision.chances(as_evidence(evidence)).tolist() if evidence else []
+    chances = decision.chances(as_evidence(evidence)).tolist() if evidence else []
+    return [1.0 if each.equal else chance for each, chance in zip(findings, chances, strict=True)]
 
 
 def evidence_of_pairs(pairs: Sequence[tuple[str | Cells, str | Cells]]) -> list[Candidate]:

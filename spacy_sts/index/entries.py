@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from more_itertools import map_reduce
 
+from spacy_sts.index.cells import Cells, Item
+
 Id = str | int
 Data = dict[str, Any]
 Where = Mapping[str, Any] | Callable[[Mapping[str, Any]], object]
@@ -16,6 +18,12 @@ class Entry(NamedTuple):
     id: Id
     text: str
     data: Data
+    cells: Cells | None = None
+    """Of a record, whose text is those cells joined."""
+
+    @property
+    def item(self) -> Item:
+        return Item(self.text, self.cells)
 
 
 Copies = Mapping[str, Sequence[Entry]]

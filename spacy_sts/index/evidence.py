@@ -21,8 +21,9 @@ _FOR = (
 )  # fmt: skip
 _AGAINST = (
     "lacking_a", "lacking_b", "other_word", "other_number", "other_code", "other_choice",
-    "other_start", "sole_code", "differing", "other_keys", "other_figures", "other_name", "longer_name",
-    "other_variant", "unproven_name", "unproven_keys", "other_title", "sole_variant", "sole_addition", "keyless_name",
+    "other_start", "sole_code", "differing", "other_keys", "other_figures", "other_name",
+    "other_title", "longer_name", "other_variant", "unproven_name", "keyless_name",
+    "unproven_keys", "sole_variant", "sole_addition",
 )  # fmt: skip
 SIGNS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
 """All the evidence, and which way more of it may move a chance."""
@@ -80,13 +81,16 @@ class Finding(NamedTuple):
     agreed: list[str]
     differed: list[str]
     """Both are of the columns that neither record leaves empty."""
+    equal: bool
 
 
 def _sisters(a: Side, b: Side) -> dict[str, float]:
     """Where each side has what the other lacks, they are seldom one thing."""
     lacking = [side.lacking() for side in (a, b)]
     codes = [[word.text for word, _ in own if word.code][:_LONG_CODE] for own in lacking]
-    numbers = [[len(code) for code in own if not code.isalpha() and code[0] <= "9"] for own in codes]
+    numbers = [
+        [len(code) for code in own if not code.isalpha() and code[0] <= "9"] for own in codes
+    ]
     return {
         "other_word": min(max((weight for _, weight in own), default=0) for own in lacking),
         "other_number": min(4, *(max(own, default=0) for own in numbers)),
@@ -132,9 +136,12 @@ class Weigher:
         """Two records are compared in the columns that both have filled."""
         shared = [_shared(a, b) for a, b in pairs]
         cosines = self._trigrams.cosines([(a.text, b.text) for a, b in shared]) if pairs else []
-        return [self._finding(*pair, float(c)) for pair, c in zip(shared, cosines, strict=True)]
+        return [
+            self._finding(*pair, float(cosine), bool(a.text.strip()) and a == b)
+            for pair, cosine, (a, b) in zip(shared, cosines, pairs, strict=True)
+        ]
 
-    def _finding(self, ours: Item, theirs: Item, cosine: float) -> Finding:
+    def _finding(self, ours: Item, theirs: Item, cosine: float, equal: bool) -> Finding:
         a, b = self._sides(ours.text, theirs.text)
         codes = [(word, weight) for word, weight in a.matched() + b.matched() if word.code]
         evidence = {
@@ -151,7 +158,7 @@ class Weigher:
         # Two sources word one thing differently all over. Sisters differ in one place.
         lacking = max(len(a.lacking()), len(b.lacking()), 1)
         evidence["sole_code"] = bool(evidence["other_code"] or evidence["other_number"]) / lacking
-        finding = Finding(evidence, (a, b), [], [])
+        finding = Finding(evidence, (a, b), [], [], equal)
         if ours.cells is not None and theirs.cells is not None:
             self._compare_columns(finding, ours.cells, theirs.cells)
         return finding
@@ -232,8 +239,12 @@ def _shared(a: Item, b: Item) -> tuple[Item, Item]:
     if a.cells is None or b.cells is None:
         return Item(a.text), Item(b.text)
     ours, theirs = a.cells, b.cells
-    names = [n for n, cell in ours.items() if not (is_missing(cell) or is_missing(theirs.get(n, "")))]
-    return Item.of({n: ours[n].strip() for n in names}), Item.of({n: theirs[n].strip() for n in names})
+    names = [
+        n for n, cell in ours.items() if not (is_missing(cell) or is_missing(theirs.get(n, "")))
+    ]
+    return Item.of({n: ours[n].strip() for n in names}), Item.of(
+        {n: theirs[n].strip() for n in names}
+    )
 
 
 def add_rivalry(findings: Sequence[Finding], stored: Sequence[Wording], near: int) -> None:
@@ -253,4 +264,6 @@ def add_rivalry(findings: Sequence[Finding], stored: Sequence[Wording], near: in
             # The words that the candidate's siblings share with it do not tell them apart.
             shared = [sum(word.text in stored[j].joins for j in rivals) for word in side.words]
             own = [(1 - count / (len(rivals) + 1)) ** 2 for count in shared]
-            evidence[i][name] = side.share(1, [x * w for x, w in zip(own, side.weights, strict=True)])
+            evidence[i][name] = side.share(
+                1, [x * w for x, w in zip(own, side.weights, strict=True)]
+            )

@@ -10,7 +10,7 @@ from spacy_sts.index.entries import Entry
 from spacy_sts.pipeline.components import Component, sts_of
 from spacy_sts.support.storage import FolderFormat, PathLike
 
-INDEX_FORMAT = FolderFormat("index", version=2)
+INDEX_FORMAT = FolderFormat("index", version=3)
 
 Origin = dict[str, str | int]
 
@@ -38,7 +38,8 @@ def origin_of(nlp: Language) -> Origin:
 
 def _line(entry: Entry) -> str:
     data = {"data": entry.data} if entry.data else {}
-    return json.dumps({"id": entry.id, "text": entry.text, **data}) + "\n"
+    record = {} if entry.cells is None else {"record": entry.cells}
+    return json.dumps({"id": entry.id, "text": entry.text, **data, **record}) + "\n"
 
 
 def write_index(folder: PathLike, saved: SavedIndex) -> None:
@@ -50,7 +51,7 @@ def read_index(folder: PathLike) -> SavedIndex:
     content = INDEX_FORMAT.read(folder)
     meta = INDEX_FORMAT.verify(content, str(folder))
     entries = [
-        Entry(position, line["id"], line["text"], line.get("data", {}))
+        Entry(position, line["id"], line["text"], line.get("data", {}), line.get("record"))
         for position, line in enumerate(map(json.loads, content[_ENTRIES].splitlines()))
     ]
     origin = {key: meta[key] for key in ("model", "pipeline", "cache")}

@@ -1,147 +1,114 @@
-"""Groups of duplicates, each led by its first text.
+"""Groups of duplicate texts, each led by its first.
 
 Texts are taken in order. Each joins a leader that it matches, or else becomes one. Only leaders are
 searched, so groups cannot chain, and ten thousand copies of a text crowd nothing out.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
+from more_itertools import chunked, map_reduce
 
-from spacy_sts.index.neighbours import GrowingSet, Neighbour, cosines, ranked
+from spacy_sts.index.cascade import Cascade, Outcome, Rows
+from spacy_sts.index.cells import is_missing
+from spacy_sts.index.neighbours import GrowingSet, best_positions, cosines
 from spacy_sts.index.store import Store
-from spacy_sts.index.veto import DuplicateTest
+from spacy_sts.model.verdicts import TokenVerdict
 
 _BLOCK = 256
-# The nearest two leaders are tried first, then the next four, and so on.
-_ROUNDS = (0, 2, 6, 14, 24)
-_MOST_CANDIDATES = _ROUNDS[-1]
-# Further leaders are tried after an estimate this near the bar, or while they stay this near.
-_NEAR_MISS = 0.5
-_CLOSE = 0.85
-# A leader this much further than the nearest almost never matches when the nearest two did not.
-_MARGIN = 0.1
+_MOST_CANDIDATES, _MOST_READ = 12, 4
+_MOST_MEMBERS = 16
+"""A text is checked for conflicts with this many of a group's latest wordings."""
+_ALIKE = 0.85
+"""From this cosine on, a pair is reported as close, however much a conflict lowers its estimate."""
 # Nearness is the vectors' cosine, and this much of the cosine in words that so few texts share.
 _RARE_WORDS, _MOST_SHARING = 0.5, 32
 
 
-def _worthwhile(near: list[Neighbour]) -> list[Neighbour]:
-    first, rest = near[: _ROUNDS[1]], near[_ROUNDS[1] :]
-    return first + [n for n in rest if n.nearness >= min(first[0].nearness - _MARGIN, _CLOSE)]
-
-
 class Grouping:
-    """After ``run``, ``leader_of`` has every row but those of blank texts."""
+    """After ``run``, ``leader_of`` has every row but those of blank texts and placeholders."""
 
-    def __init__(self, store: Store, test: DuplicateTest) -> None:
+    def __init__(self, store: Store, cascade: Cascade) -> None:
         self.leader_of: dict[int, int] = {}
-        self.closest: dict[int, int] = {}
-        """For a leader, the earlier one that it came closest to joining, if it came close."""
-        self._store = store
-        self._test = test
+        self.closest: dict[int, tuple[Outcome, int]] = {}
+        """For each row that came close to a leader, the one that it joined or came closest to."""
+        self.verdicts: dict[Rows, TokenVerdict] = {}
+        self._store, self._cascade = store, cascade
         self._leaders = GrowingSet(store.vectors)
-        self._leads = np.zeros(len(store), dtype=bool)
+        self._members: dict[int, list[int]] = {}
         self._rare = store.words.rare_part(_MOST_SHARING)
         self._sharing = _RARE_WORDS * self._rare.T.tocsr()
 
     def run(self, advance: Callable[[int], object]) -> None:
-        spellings: dict[int, list[int]] = {}
-        for row, identity in enumerate(self._store.identities.tolist()):
-            if identity:
-                spellings.setdefault(identity, []).append(row)
-        variants = list(spellings.values())
-        advance(len(self._store) - sum(map(len, variants)))
-        for start in range(0, len(variants), _BLOCK):
-            block = variants[start : start + _BLOCK]
-            self._place([rows[0] for rows in block])
-            self._place_variants(block)
-            for row, other in self._test.close_pairs():
-                if self.leader_of[row] == row and self.leader_of[other] == other:
-                    self.closest.setdefault(row, other)
-            self._test.forget()
+        store, identities = self._store, self._store.identities.tolist()
+        rows = [row for row, text in enumerate(store.texts) if not is_missing(text)]
+        advance(len(store) - len(rows))
+        # Texts that differ only in case or spacing follow the first of them.
+        spellings = map_reduce(filter(identities.__getitem__, rows), identities.__getitem__)
+        for block in chunked(spellings.values(), _BLOCK):
+            firsts = [first for first, *_ in block]
+            self._place(self._candidates(firsts))
+            self._leaders.add([row for row in firsts if self.leader_of[row] == row])
+            self.leader_of |= {row: self.leader_of[own[0]] for own in block for row in own}
             advance(sum(map(len, block)))
 
-    def _place(self, rows: list[int]) -> None:
-        """Try the earlier blocks' leaders for all rows at once, and then this block's own."""
-        shared = self._rare[rows] @ self._sharing
-        nearest = {}
+    def _candidates(self, rows: list[int]) -> dict[int, list[tuple[int, float]]]:
+        """Earlier leaders and rows of this block, with their cosines. The nearest come last."""
+        vectors, shared, found = self._store.vectors, self._rare[rows] @ self._sharing, {}
+        among = cosines(vectors[rows], vectors[rows])
         for i, near in enumerate(self._leaders.nearest(rows, _MOST_CANDIDATES)):
             own = slice(*shared.indptr[i : i + 2])
-            nearest[rows[i]] = self._with_rare(rows[i], near, shared.indices[own], shared.data[own])
-        matches, reach = self._try(nearest)
-        self.leader_of.update(matches)
-        if left := [i for i, row in enumerate(rows) if row not in matches]:
-            rows = [rows[i] for i in left]
-            vectors = self._store.vectors[rows]
-            self._place_among(
-                rows, cosines(vectors, vectors) + shared[left][:, rows].toarray(), reach
-            )
+            gains = dict(zip(shared.indices[own].tolist(), shared.data[own].tolist(), strict=True))
+            sharers = [n for n in gains if n < rows[i] and self._store.identities[n]]
+            beside = [rows[j] for j in best_positions(among[i, :i], _MOST_CANDIDATES)]
+            placed = set(rows[:i]).intersection(sharers) | (self.leader_of.keys() & sharers)
+            others = np.array(sorted({*near, *beside, *placed}), dtype=int)
+            cosine = cosines(vectors[[rows[i]]], vectors[others])[0]
+            kept = cosine >= self._cascade.least_cosine
+            nearness = (cosine + [gains.get(n, 0) for n in others.tolist()])[kept]
+            best = np.flatnonzero(kept)[best_positions(nearness, _MOST_CANDIDATES)][::-1]
+            found[rows[i]] = list(zip(others[best].tolist(), cosine[best].tolist(), strict=True))
+        return found
 
-    def _with_rare(
-        self, row: int, near: list[Neighbour], sharers: np.ndarray, gains: np.ndarray
-    ) -> list[Neighbour]:
-        leading = self._leads[sharers]
-        if not leading.any():
-            return near
-        gain = dict(zip(sharers[leading].tolist(), gains[leading].tolist(), strict=True))
-        rows = sorted({*gain, *(neighbour.row for neighbour in near)})
-        cosine = cosines(self._store.vectors[row][None], self._store.vectors[rows])[0]
-        return ranked(rows, cosine + [gain.get(each, 0) for each in rows], _MOST_CANDIDATES)
+    def _place(self, waiting: dict[int, list[tuple[int, float]]]) -> None:
+        """In turns, in which each row meets the leader of its next candidate, once that has one."""
+        tried: set[Rows] = set()
+        read: Counter[int] = Counter()
+        while waiting:
+            asked: dict[Rows, float] = {}
+            for row, own in waiting.items():
+                while own and (row, self.leader_of.get(own[-1][0])) in tried:
+                    own.pop()
+                if not own or read[row] == _MOST_READ:
+                    self.leader_of[row] = row
+                elif own[-1][0] in self.leader_of:
+                    asked[row, self.leader_of[own[-1][0]]] = own[-1][1]
+            tried.update(asked)
+            accepted = {}
+            for pair, (outcome, verdict) in zip(asked, self._cascade(list(asked)), strict=True):
+                row, leader = pair
+                read[row] += outcome.same >= 0
+                if outcome.merges and verdict:
+                    accepted[pair] = outcome, verdict
+                if outcome.near or asked[pair] >= _ALIKE:
+                    refusal = outcome._replace(merges=False), leader
+                    self.closest[row] = max(self.closest.get(row, refusal), refusal)
+            for row, leader in self._at_peace(list(accepted)):
+                outcome, self.verdicts[row, leader] = accepted[row, leader]
+                self.leader_of[row], self.closest[row] = leader, (outcome, leader)
+                self._members.setdefault(leader, []).append(row)
+            waiting = {row: own for row, own in waiting.items() if row not in self.leader_of}
 
-    def _place_among(self, rows: list[int], nearness: np.ndarray, reach: dict[int, float]) -> None:
-        def candidates(place: int, among: Sequence[int]) -> list[Neighbour]:
-            values = nearness[place, among]
-            near = ranked([rows[i] for i in among], values, _MOST_CANDIDATES)
-            return [neighbour for neighbour in near if neighbour.nearness >= reach[rows[place]]]
-
-        # Each row's candidates depend on the rows before it. Most of those will lead, so trying
-        # them all in one batch leaves the test with nearly every answer that it will need.
-        self._try({row: candidates(place, range(place)) for place, row in enumerate(rows)})
-        fresh: list[int] = []
-        for place, row in enumerate(rows):
-            matches, _ = self._try({row: candidates(place, fresh)})
-            self.leader_of[row] = matches.get(row, row)
-            if not matches:
-                fresh.append(place)
-        leaders = [rows[place] for place in fresh]
-        self._leaders.add(leaders)
-        self._leads[leaders] = True
-
-    def _try(self, nearest: dict[int, list[Neighbour]]) -> tuple[dict[int, int], dict[int, float]]:
-        """The rows' matches and, for the others, the least nearness that is still worth a try."""
-        candidates = {row: _worthwhile(near) for row, near in nearest.items()}
-        matches: dict[int, int] = {}
-        reach = {
-            row: min(near[-1].nearness, _CLOSE) if len(near) < len(nearest[row]) else -1.0
-            for row, near in candidates.items()
-        }
-        for start, end in pairwise(_ROUNDS):
-            candidates = {row: near for row, near in candidates.items() if len(near) > start}
-            asked = {row: [n.row for n in near[start:end]] for row, near in candidates.items()}
-            for row, (match, estimate) in self._test(asked).items():
-                near = candidates[row]
-                if match is not None:
-                    matches[row] = match
-                    del candidates[row]
-                elif len(near) == end == _MOST_CANDIDATES:
-                    reach[row] = near[-1].nearness
-                elif len(near) > end and not self._promising(estimate, near[end]):
-                    reach[row] = min(near[end - 1].nearness, _CLOSE)
-                    del candidates[row]
-        return matches, reach
-
-    def _promising(self, estimate: float, following: Neighbour) -> bool:
-        return estimate >= self._test.min_score - _NEAR_MISS or following.nearness >= _CLOSE
-
-    def _place_variants(self, block: list[list[int]]) -> None:
-        """Texts that differ only in case or spacing follow the first, if they match its leader."""
-        doubtful = {}
-        for first, *others in block:
-            leader = self.leader_of[first]
-            self.leader_of.update(dict.fromkeys(others, leader))
-            doubtful.update({row: [leader] for row in others if leader != first})
-        stand_ins: dict[int, int] = {}
-        for row, (match, _) in self._test(doubtful).items():
-            if match is None:
-                self.leader_of[row] = stand_ins.setdefault(int(self._store.identities[row]), row)
+    def _at_peace(self, joining: list[Rows]) -> list[Rows]:
+        """Two texts may each agree with their leader, and not with each other."""
+        members = {leader: self._members.get(leader, [])[-_MOST_MEMBERS:] for _, leader in joining}
+        pairs = []
+        for row, leader in joining:
+            pairs += [(row, member) for member in members[leader][-_MOST_MEMBERS:]]
+            members[leader].append(row)
+        refused: set[int] = set()
+        for (row, member), conflicts in zip(pairs, self._cascade.in_conflict(pairs), strict=True):
+            if conflicts and member not in refused:
+                refused.add(row)
+        return [pair for pair in joining if pair[0] not in refused]

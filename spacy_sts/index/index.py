@@ -1,46 +1,45 @@
 """Texts that are analysed once, to be searched, linked and grouped."""
 
-import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from more_itertools import split_into
+from more_itertools import flatten, split_into
 from spacy.language import Language
 
-from spacy_sts.compare.conflict import KINDS
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.index import inputs
-from spacy_sts.index.audit import audit, groups_of
+from spacy_sts.index.audit import Audit, audit
+from spacy_sts.index.cascade import Bars
 from spacy_sts.index.contents import Contents
 from spacy_sts.index.entries import Entry, Id, Where, by_text
 from spacy_sts.index.folder import SavedIndex, origin_of, read_index, write_index
-from spacy_sts.index.grouping import Grouping
-from spacy_sts.index.linking import choose_links
+from spacy_sts.index.inputs import Given, check_least
+from spacy_sts.index.linking import by_relevance, doubts_of, settle
 from spacy_sts.index.records import make_records
 from spacy_sts.index.results import Deduplication, Match
-from spacy_sts.index.search import QUERIES_A_BATCH, Hit, Search
+from spacy_sts.index.review import Doubt
+from spacy_sts.index.search import QUERIES_A_BATCH, Search
 from spacy_sts.index.store import Store
-from spacy_sts.index.veto import DuplicateTest, check_veto
 from spacy_sts.pipeline.components import sts_of
+from spacy_sts.support.locks import new_lock
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.support.progress import progress_bar
 from spacy_sts.support.storage import PathLike
-from spacy_sts.text.checks import Text, check_text
+from spacy_sts.text.checks import Text
 
 DEFAULT_TOP_K = 5
-DEFAULT_DUPLICATE_SCORE = 4.0
-DEFAULT_LINK_RELEVANCE = 0.55
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-class _Workers(NamedTuple):
+class Workers(NamedTuple):
     n_process: int
     executor: Executor | None
     progress: bool
@@ -62,7 +61,7 @@ class _Workers(NamedTuple):
 
 
 class Index:
-    """Texts with unique ids. The options are those of ``add``.
+    """Texts or records with unique ids. The options are those of ``add``.
 
     Any number of threads may call any method. Changes take turns, and everything else works on the
     index as it was when the call began, without waiting.
@@ -71,7 +70,7 @@ class Index:
     def __init__(
         self,
         nlp: Language,
-        texts: Iterable[Text] = (),
+        texts: Iterable[Given] = (),
         *,
         ids: Iterable[Id] | None = None,
         data: Iterable[Mapping[str, Any] | None] | None = None,
@@ -82,7 +81,7 @@ class Index:
         self._nlp = nlp
         self._contents = Contents.of(Store(sts_of(nlp).sts_model), [], 0)
         self._origin = origin_of(nlp)
-        self._changing, self._saving = threading.Lock(), threading.Lock()
+        self._changing, self._saving = new_lock(), new_lock()
         self.add(
             texts, ids=ids, data=data, n_process=n_process, executor=executor, progress=progress
         )
@@ -101,7 +100,7 @@ class Index:
 
     def add(
         self,
-        texts: Iterable[Text],
+        texts: Iterable[Given],
         *,
         ids: Iterable[Id] | None = None,
         data: Iterable[Mapping[str, Any] | None] | None = None,
@@ -112,7 +111,7 @@ class Index:
         """Add all the texts or, on an error, none. It copies the index's arrays once.
 
         Args:
-            texts: Strings, Docs or Spans. No Doc is kept.
+            texts: Strings, Docs or Spans, of which no Doc is kept; or records: dicts, or a frame.
             ids: A ``str`` or an ``int`` each. By default positions, which count every text ever
                 added, so that one is never used again.
             data: A JSON object or ``None`` each, which matches give back and ``where`` tests.
@@ -121,7 +120,8 @@ class Index:
             progress: Whether to show a progress bar on standard error.
         """
         listed = inputs.check_texts(texts)
-        strings = list(map(inputs.as_string, listed))
+        items = list(map(inputs.item_of, listed))
+        strings, cells = [item.text for item in items], [item.cells for item in items]
         given = None if ids is None else inputs.check_ids(ids)
         objects = [{}] * len(listed) if data is None else inputs.check_data(data)
         for name, values in (("ids", given), ("items of data", objects)):
@@ -133,13 +133,16 @@ class Index:
             positions = range(before.added, before.added + len(listed))
             keys = positions if given is None else given
             inputs.check_unused(keys, before.entries)
+            kinds = {each is None for each in cells} | ({not before.has_records} if self else set())
+            if len(kinds) > 1:
+                raise InputError("An index holds either texts or records, not both.")
             new: dict[str, Text] = {}
             for string, text in zip(strings, listed, strict=True):
                 if string not in before.store.rows:
-                    new.setdefault(string, text)
+                    new.setdefault(string, inputs.text_of(text))
             work = partial(make_records, self._nlp), inputs.text_batches(new.values())
-            records = _Workers(n_process, executor, progress).run("Indexing", *work)
-            entries = list(map(Entry, positions, keys, strings, objects))
+            records = Workers(n_process, executor, progress).run("Indexing", *work)
+            entries = list(map(Entry, positions, keys, strings, objects, cells))
             self._contents = before.extended(before.store.extended(list(new), records), entries)
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
@@ -152,7 +155,7 @@ class Index:
 
     def search(
         self,
-        query: Text,
+        query: Given,
         *,
         top_k: int = DEFAULT_TOP_K,
         min_score: float = 0,
@@ -167,11 +170,11 @@ class Index:
             where: The values that a text's ``data`` must have, or a function that tests it.
         """
         search = self._search(top_k, rank, min_score, min_relevance, where)
-        return search.matches([check_text(query)])[0]
+        return search.matches(self._checked([inputs.check_given(query)]))[0]
 
     def search_many(
         self,
-        queries: Iterable[Text],
+        queries: Iterable[Given],
         *,
         top_k: int = DEFAULT_TOP_K,
         min_score: float = 0,
@@ -184,52 +187,43 @@ class Index:
     ) -> list[list[Match]]:
         """What ``search`` gives for each query, got in batches. The workers are as for ``add``."""
         search = self._search(top_k, rank, min_score, min_relevance, where)
-        batches = inputs.text_batches(inputs.check_texts(queries), QUERIES_A_BATCH)
-        found = _Workers(n_process, executor, progress).run("Searching", search.matches, batches)
+        batches = inputs.text_batches(self._checked(queries), QUERIES_A_BATCH)
+        found = Workers(n_process, executor, progress).run("Searching", search.matches, batches)
         return [matches for batch in found for matches in batch]
 
     def link(
         self,
-        texts: Iterable[Text],
+        texts: Iterable[Given],
         *,
         one_to_one: bool = True,
-        min_relevance: float = DEFAULT_LINK_RELEVANCE,
+        min_confidence: float | None = None,
+        min_relevance: float | None = None,
         where: Where | None = None,
         n_process: int = 1,
         executor: Executor | None = None,
         progress: bool = False,
     ) -> list[Match | None]:
-        """For each text its most relevant match, or ``None``.
+        """For each text or record its partner, or ``None``.
 
-        With ``one_to_one``, an id goes to the text that it is most relevant to, and the others
-        take their next choice. The other options are those of ``search_many``.
+        Args:
+            one_to_one: Whether an id goes to its surest text alone. The others then take their
+                next choice.
+            min_confidence: By default the model's own threshold.
+            min_relevance: Given alone, it links by relevance, which follows the meaning.
         """
-        search = self._search(1, inputs.BY_RELEVANCE, 0, min_relevance, where)
-        listed, workers = inputs.check_texts(texts), _Workers(n_process, executor, progress)
-        batches = list(inputs.text_batches(listed, QUERIES_A_BATCH))
+        bars, workers = (min_confidence, min_relevance), Workers(n_process, executor, progress)
+        return link_with_doubts(self, texts, one_to_one, bars, where, workers)[0]
 
-        def find(positions: Sequence[int], only_best: bool) -> list[list[Hit]]:
-            asked = inputs.text_batches([listed[i] for i in positions], QUERIES_A_BATCH)
-            found = workers.run("Linking", partial(search.candidates, only_best=only_best), asked)
-            return [hits for batch in found for hits in batch]
-
-        links = choose_links(
-            len(listed),
-            find,
-            lambda row: search.copies[search.store.texts[row]],
-            one_to_one=one_to_one,
-        )
-        parts = split_into(range(len(listed)), map(len, batches))
-        chosen = ([(listed[i], *links[i]) for i in part if i in links] for part in parts)
-        described = workers.run("Explaining", search.describe, chosen)
-        matches = (match for batch in described for match in batch)
-        return [next(matches) if i in links else None for i in range(len(listed))]
+    def _checked(self, queries: Iterable[Given]) -> list[Given]:
+        listed = inputs.check_texts(queries)
+        inputs.check_columns(listed, (entry.cells for entry in self._contents.entries.values()))
+        return listed
 
     def _search(
         self, top_k: int, rank: str, min_score: float, min_relevance: float, where: Where | None
     ) -> Search:
         order = inputs.check_top_k(top_k), inputs.check_rank(rank)
-        bars = inputs.check_min_score(min_score), inputs.check_min_relevance(min_relevance)
+        bars = check_least("score", min_score, 5), check_least("relevance", min_relevance, 1)
         store, entries, copies, _ = self._contents
         if passes := inputs.check_where(where):
             copies = by_text(entry for entry in entries.values() if passes(entry.data))
@@ -238,45 +232,40 @@ class Index:
     def duplicates(
         self,
         *,
-        min_score: float = DEFAULT_DUPLICATE_SCORE,
-        veto: Iterable[str] = KINDS,
+        min_same: float | None = None,
+        min_confidence: float | None = None,
+        min_score: float | None = None,
+        veto: Iterable[str] | None = None,
         strict: bool = False,
         progress: bool = False,
     ) -> list[list[Id]]:
         """Disjoint groups of two or more ids, all in the order they were added.
 
         Args:
-            min_score: What each member must reach against its group's first.
-            veto: The kinds of conflict that keep two texts apart whatever their score.
+            min_same: The chance of ``same`` that each text must reach against its group's first.
+            min_confidence: The bar for records. Under any other, they are compared as texts.
+            min_score: Given without ``min_same``, the score decides in its place.
+            veto: The kinds of conflict that keep two texts apart; by default all. With fewer, the
+                score decides.
             strict: Whether the verdict must also be ``same``, so that no detail is lost.
             progress: Whether to show a progress bar on standard error.
         """
-        contents, grouping, _ = self._group(min_score, veto, strict, progress)
-        return groups_of(contents, grouping)
+        bars = Bars.checked(min_same, min_score, veto, strict, min_confidence)
+        return audit_of(self, bars, progress).groups
 
     def deduplicate(
         self,
         *,
-        min_score: float = DEFAULT_DUPLICATE_SCORE,
-        veto: Iterable[str] = KINDS,
+        min_same: float | None = None,
+        min_confidence: float | None = None,
+        min_score: float | None = None,
+        veto: Iterable[str] | None = None,
         strict: bool = False,
         progress: bool = False,
     ) -> Deduplication:
         """The groups of ``duplicates``, with the reasons for them. The index is not changed."""
-        grouped = self._group(min_score, veto, strict, progress)
-        return audit(self._nlp.vocab, *grouped, progress=progress)
-
-    def _group(
-        self, min_score: float, veto: Iterable[str], strict: bool, progress: bool
-    ) -> tuple[Contents, Grouping, DuplicateTest]:
-        contents = self._contents
-        store = contents.store
-        test = DuplicateTest(store, inputs.check_min_score(min_score), check_veto(veto), strict)
-        grouping = Grouping(store, test)
-        with progress_bar("Grouping", "texts", len(store), shown=progress) as advance:
-            grouping.run(advance)
-        test.warn_of_unchecked()
-        return contents, grouping, test
+        bars = Bars.checked(min_same, min_score, veto, strict, min_confidence)
+        return audit_of(self, bars, progress).result()
 
     def _saved(self) -> SavedIndex:
         store, entries, _, added = self._contents
@@ -309,6 +298,55 @@ class Index:
             store = Store.from_files(self._contents.store.model, texts, saved.cache)
         self._contents = Contents.of(store, saved.entries, saved.added)
         return self
+
+
+def columns_of(index: Index) -> list[str]:
+    """Those of its first record, if it holds records."""
+    first = next(iter(index._contents.entries.values()), None)
+    return list((first and first.cells) or ())
+
+
+def audit_of(index: Index, bars: Bars, progress: bool) -> Audit:
+    return audit(index._nlp.vocab, index._contents, bars, progress)
+
+
+def link_with_doubts(
+    index: Index,
+    texts: Iterable[Given],
+    one_to_one: bool,
+    bars: tuple[float | None, float | None],
+    where: Where | None,
+    workers: Workers,
+) -> tuple[list[Match | None], list[Doubt]]:
+    """The bars are the least confidence and relevance. A doubt knows its query by position."""
+    least = None if bars[0] is None else check_least("confidence", bars[0], 1)
+    search = index._search(1, inputs.BY_RELEVANCE, 0, 0 if bars[1] is None else bars[1], where)
+    listed = index._checked(texts)
+
+    def for_each(
+        work: Callable[[Sequence[Given]], list[_Result]], own: list[Given]
+    ) -> list[_Result]:
+        return list(
+            flatten(workers.run("Linking", work, inputs.text_batches(own, QUERIES_A_BATCH)))
+        )
+
+    def find(positions: Sequence[int], top_k: int) -> list[list[Match]]:
+        return for_each(replace(search, top_k=top_k).matches, [listed[i] for i in positions])
+
+    if least is None and bars[1] is not None:
+        return by_relevance(len(listed), find, search.copies, one_to_one), []
+    choices = for_each(partial(search.choices, least=least), listed)
+    links = settle(choices, search.copies, one_to_one)
+    parts = split_into(range(len(listed)), map(len, inputs.text_batches(listed, QUERIES_A_BATCH)))
+    chosen = ([(listed[i], *links[i]) for i in part if i in links] for part in parts)
+    described = flatten(
+        workers.run("Explaining", replace(search, min_relevance=0).describe, chosen)
+    )
+    found = dict(zip(sorted(links), described, strict=True))
+    links = {i: link for i, link in links.items() if found[i].relevance >= search.min_relevance}
+    strings = [inputs.item_of(each).text for each in listed]
+    matches = [found[i] if i in links else None for i in range(len(listed))]
+    return matches, doubts_of(strings, choices, links, search.copies)
 
 
 def _restore(nlp: Language, saved: SavedIndex, source: str) -> Index:

@@ -4,40 +4,99 @@ import json
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
+from spacy_sts.index.cells import Cells, Item, is_missing
 from spacy_sts.index.entries import Data, Id, Where
+from spacy_sts.tables.rows import as_text
 from spacy_sts.text.checks import Text, characters, check_text
 
+Given = Text | Mapping[str, Any]
+"""A text or a record."""
+
 RANKS = BY_SCORE, BY_RELEVANCE = "score", "relevance"
+
+_Given = TypeVar("_Given", bound=Given)
 
 _MOST_TEXTS = 1000
 _MOST_CHARACTERS = 100_000
 
 
-def as_string(text: Text) -> str:
-    return text if isinstance(text, str) else text.text
+def item_of(given: Given) -> Item:
+    return Item.of(given.text if isinstance(given, Doc | Span) else given)
 
 
-def check_texts(texts: Iterable[Text]) -> list[Text]:
+def text_of(given: Given) -> Text:
+    return Item.of(given).text if isinstance(given, Mapping) else given
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, Mapping | list | tuple | set | bytes | np.ndarray):
+        raise InputTypeError(f"A cell must be a text, a number or a date, not {value!r:.40}.")
+    # A frame turns whole numbers into floats wherever one is missing.
+    whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    text = as_text(int(value) if whole else value)
+    return "" if text == "NaT" or is_missing(text) else text
+
+
+def check_given(given: Any) -> Given:
+    """A text, or a record: a dict, or a frame's row."""
+    if hasattr(given, "_asdict"):
+        given = {name: cell for name, cell in given._asdict().items() if name != "Index"}
+    if not hasattr(given, "items"):
+        return check_text(given)
+    cells = {str(name): _cell(value) for name, value in given.items()}
+    check_text(Item.of(cells).text)
+    return cells
+
+
+def check_texts(texts: Iterable[Given]) -> list[Given]:
     if isinstance(texts, Mapping):
-        raise InputTypeError("Give a mapping as its parts: texts.values(), ids=texts.keys().")
+        raise InputTypeError(
+            "Give a mapping as its parts: texts.values(), ids=texts.keys(). Put a record in a list."
+        )
+    if hasattr(texts, "columns"):
+        texts = _rows_of(texts)
     if isinstance(texts, str | bytes | Doc | Span) or not isinstance(texts, Iterable):
         raise InputTypeError(f"Expected a list of texts, not a {type(texts).__name__}.")
-    if getattr(texts, "ndim", 1) > 1:  # Iterating over a DataFrame gives its columns' names.
+    if getattr(texts, "ndim", 1) > 1:
         raise InputTypeError(f"Give one column of the {type(texts).__name__}, not all of it.")
     listed = []
     for position, text in enumerate(texts):
         try:
-            listed.append(check_text(text))
+            listed.append(check_given(text))
         except InputError as error:
             raise type(error)(f"The text at position {position}: {error}") from None
     return listed
+
+
+def _rows_of(frame: Any) -> Iterable[Given]:
+    """Of Polars, Arrow or pandas."""
+    own = getattr(type(frame), "to_dicts", None) or getattr(type(frame), "to_pylist", None)
+    rows: Iterable[Given] = own(frame) if own else frame.to_dict("records")
+    return rows
+
+
+def check_columns(given: Iterable[Given], stored: Iterable[Cells | None]) -> None:
+    """Records that share no column with the stored ones could never match."""
+    names, columns = (
+        {name for each in given if isinstance(each, Mapping) for name in each},
+        dict[str, str](),
+    )
+    for cells in stored if names else ():
+        if cells is None or not names.isdisjoint(cells):
+            return
+        columns.update(cells)
+    if columns:
+        raise InputError(
+            f"The records' columns ({', '.join(sorted(names)):.200}) are none of the index's "
+            f"({', '.join(columns):.200}). Give them the same names, or give texts."
+        )
 
 
 def check_ids(ids: Iterable[Id]) -> list[Id]:
@@ -109,18 +168,10 @@ def check_where(where: Where | None) -> Callable[[Data], object] | None:
     return lambda data: wanted <= data.items()
 
 
-def _check_least(name: str, value: object, most: int) -> float:
+def check_least(name: str, value: object, most: int) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) <= most:
         raise InputError(f"The least {name} must be a number from 0 to {most}, not {value!r}.")
     return float(value)
-
-
-def check_min_score(min_score: object) -> float:
-    return _check_least("score", min_score, 5)
-
-
-def check_min_relevance(min_relevance: object) -> float:
-    return _check_least("relevance", min_relevance, 1)
 
 
 def check_rank(rank: str) -> str:
@@ -135,5 +186,8 @@ def check_top_k(top_k: object) -> int:
     return int(top_k)
 
 
-def text_batches(texts: Iterable[Text], most: int = _MOST_TEXTS) -> Iterator[Sequence[Text]]:
-    return constrained_batches(texts, _MOST_CHARACTERS, most, characters, strict=False)
+def text_batches(texts: Iterable[_Given], most: int = _MOST_TEXTS) -> Iterator[Sequence[_Given]]:
+    def size(given: Given) -> int:
+        return characters(text_of(given))
+
+    return constrained_batches(texts, _MOST_CHARACTERS, most, size, strict=False)

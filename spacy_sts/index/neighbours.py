@@ -4,7 +4,7 @@ import ctypes
 import sys
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +16,6 @@ MOST_EXACT = 4096
 
 # Half of usearch's usual effort in building: duplicates are so near that they are easy to find.
 _EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
-
-
-class Neighbour(NamedTuple):
-    row: int
-    nearness: float
 
 
 @cache
@@ -78,19 +73,11 @@ class GrowingSet:
         if self._graph is not None and rows:
             self._graph.add(np.array(rows), self._vectors[rows], threads=1)
 
-    def nearest(self, rows: Sequence[int], count: int) -> list[list[Neighbour]]:
+    def nearest(self, rows: Sequence[int], count: int) -> list[list[int]]:
         """For each of the matrix's rows, the nearest chosen ones, nearest first."""
         queries = self._vectors[list(rows)]
         if self._graph is None:
             table = cosines(queries, self._vectors[self._rows])
-            return [ranked(self._rows, values, count) for values in table]
+            return [[self._rows[i] for i in best_positions(values, count)] for values in table]
         found = self._graph.search(queries, count, threads=1)
-        keys = [sorted(each.keys.tolist()) for each in (found if len(rows) > 1 else [found])]
-        return [
-            ranked(near, cosines(query[None], self._vectors[near])[0], count)
-            for query, near in zip(queries, keys, strict=True)
-        ]
-
-
-def ranked(rows: Sequence[int], values: Floats, count: int) -> list[Neighbour]:
-    return [Neighbour(rows[i], float(values[i])) for i in best_positions(values, count)]
+        return [each.keys.tolist() for each in (found if len(rows) > 1 else [found])]

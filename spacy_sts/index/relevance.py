@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_sts.index.evidence import IMAGINED_TEXTS, IMAGINED_WORDS
 from spacy_sts.index.neighbours import cosines
 from spacy_sts.index.postings import Overlap
 from spacy_sts.index.records import Vectors
@@ -30,8 +31,6 @@ _ROUGH_SPELLING = 0.3
 """Until the words are matched, the spelling stands in for them."""
 
 _RARE_SHARE = 1e-6
-# A small index says little about which words are common, so it gains some texts of plain English.
-_IMAGINED_TEXTS, _IMAGINED_WORDS = 20, 10
 _MOST_WORDS = 400
 _MOST_REMEMBERED = 2000
 
@@ -72,9 +71,9 @@ class Relevance:
         else:
             shares = np.zeros(len(lowers))
             literal = np.array([any(map(str.isdigit, word)) for word in lowers], dtype=bool)
-        imagined = _IMAGINED_TEXTS * np.minimum(_IMAGINED_WORDS * shares, 1)
+        imagined = IMAGINED_TEXTS * np.minimum(IMAGINED_WORDS * shares, 1)
         counts = self._store.words.count_words(lowers) + imagined
-        weights = 1 + np.log((len(self._store) + _IMAGINED_TEXTS + 1) / (counts + 1))
+        weights = 1 + np.log((len(self._store) + IMAGINED_TEXTS + 1) / (counts + 1))
         found = [part.embeddings.get(DSSM) or part.embeddings.get(ENCODER) for part in parts]
         vectors = [each.words for each in found if each and len(each.words)]
         rarest = np.argsort(-weights, kind="stable")[:_MOST_WORDS]

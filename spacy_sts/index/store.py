@@ -7,12 +7,14 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 from more_itertools import constrained_batches
 
+from spacy_sts.compare.comparison import Comparison
 from spacy_sts.index import postings
 from spacy_sts.index.postings import Postings
 from spacy_sts.index.records import Records, Vectors, restore
-from spacy_sts.model.model import Model, extractor_of
+from spacy_sts.model.model import Model, compare, extractor_of
 from spacy_sts.support.arrays import read_arrays
 from spacy_sts.text.analysis import Analysis, AnalysisPair
 from spacy_sts.text.processing import MOST_REMEMBERED, RecentAnalyses, weight
@@ -135,6 +137,30 @@ class Store:
             sizes = arrays["sizes"][start : start + _ROWS_A_FILE].tolist()
             store.records += _split(files[_records_file(start)], sizes)
         return store
+
+
+class Comparer:
+    """Keeps the latest Comparisons, so that no step repeats another's work. For one thread."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._kept = LRUCache[RowPair, Comparison](
+            2 * MOST_REMEMBERED,
+            lambda each: min(sum(weight(t.text) for t in each.texts), MOST_REMEMBERED),
+        )
+
+    def ask(
+        self,
+        function: Callable[[Model, Sequence[Comparison]], Iterable[_Found]],
+        pairs: Sequence[RowPair],
+    ) -> list[_Found]:
+        model, keys = self._store.model, iter(pairs)
+
+        def answer(analyses: list[AnalysisPair]) -> Iterable[_Found]:
+            made = zip(compare(model, analyses), keys, strict=False)
+            return function(model, [self._kept.setdefault(key, new) for new, key in made])
+
+        return self._store.compare(answer, pairs)
 
 
 def _split(joined: bytes, sizes: Sequence[int]) -> list[bytes | memoryview]:

@@ -1,7 +1,7 @@
 """What every result can do: become plain data, and pickle."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, cast
 
@@ -17,10 +17,15 @@ class Result:
         return cast(dict[str, Any], plain(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (type(self), _without_spans(vars(self), {}))
+        return _restore, (type(self), _without_spans(_fields(self), {}))
 
     def __copy__(self) -> "Result":
-        return _restore(type(self), vars(self))
+        return _restore(type(self), _fields(self))
+
+
+def _fields(result: Any) -> dict[str, object]:
+    """By ``getattr``, since a field may be found only when it is read."""
+    return {each.name: getattr(result, each.name) for each in fields(result)} | vars(result)
 
 
 def plain(value: object) -> object:
@@ -29,7 +34,7 @@ def plain(value: object) -> object:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if is_dataclass(value):
-        value = vars(value)
+        value = _fields(value)
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}
     return value
@@ -53,7 +58,7 @@ def _without_spans(value: object, docs: dict[Doc, _Call]) -> object:
             docs[value.doc] = _Call(_read_doc, content)
         return _Call(Span, docs[value.doc], value.start, value.end, value.label_)
     if isinstance(value, Result):
-        return _Call(_restore, type(value), _without_spans(vars(value), docs))
+        return _Call(_restore, type(value), _without_spans(_fields(value), docs))
     if type(value) is list:
         return [_without_spans(item, docs) for item in value]
     if type(value) is dict:
@@ -70,7 +75,7 @@ def _read_doc(content: bytes) -> Doc:
     return Doc(_shared_vocab()).from_bytes(content)
 
 
-def _restore(kind: type[Result], fields: Mapping[str, object]) -> Result:
+def _restore(kind: type[Result], values: Mapping[str, object]) -> Result:
     result = object.__new__(kind)
-    vars(result).update(fields)
+    vars(result).update(values)
     return result

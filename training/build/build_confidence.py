@@ -62,7 +62,9 @@ def _draws(kind: str, fold: int, task: Task, count: int, rng: Random) -> Iterato
     task = _sample(task, count, rng)
     yield Lesson(kind, fold, matching.with_absent_partners(task))
     for _ in range(len(task.queries) // 40):
-        yield Lesson(f"{kind}, short tables", fold, matching.with_absent_partners(_small(task, rng)))
+        yield Lesson(
+            f"{kind}, short tables", fold, matching.with_absent_partners(_small(task, rng))
+        )
 
 
 def text_lessons(data: Path, rng: Random) -> Iterator[Lesson]:
@@ -70,7 +72,9 @@ def text_lessons(data: Path, rng: Random) -> Iterator[Lesson]:
         yield from _draws("names", fold, task, _QUERIES_A_TABLE, rng)
         chosen = rng.sample(range(len(task.texts)), 80)
         typed = [lookalikes.shortened(task.texts[i], rng) for i in chosen]
-        yield from _draws("shortened", fold, Task(task.texts, typed, [{i} for i in chosen], []), 80, rng)
+        yield from _draws(
+            "shortened", fold, Task(task.texts, typed, [{i} for i in chosen], []), 80, rng
+        )
     for fold, name in enumerate(matching.PRODUCT_SETS):
         for title_only in (True, True, False):
             task = matching.records(data, name, "train", "valid", title_only=title_only)
@@ -79,7 +83,9 @@ def text_lessons(data: Path, rng: Random) -> Iterator[Lesson]:
         task = matching.records(data, name, "train", "valid", title_only=True)
         for _ in range(60):
             short = _small(task, rng)
-            sisters = list(filter(None, (lookalikes.sister(each, rng) for each in short.queries[:3])))
+            sisters = list(
+                filter(None, (lookalikes.sister(each, rng) for each in short.queries[:3]))
+            )
             queries, right = short.queries[3:] + sisters, short.right[3:] + [set()] * len(sisters)
             yield Lesson("sister codes", fold, short._replace(queries=queries, right=right))
 
@@ -100,12 +106,18 @@ def _owned(data: Path, rng: Random) -> Iterator[tuple[str, int, lookalikes.Owned
             yield "households", fold, made
         products = matching.records(data, matching.PRODUCT_SETS[fold], "train", title_only=False)
         for _ in range(12):
-            yield "sizes", fold, lookalikes.sizes(rng.sample(products.texts, rng.choice([4, 30])), rng)
+            yield (
+                "sizes",
+                fold,
+                lookalikes.sizes(rng.sample(products.texts, rng.choice([4, 30])), rng),
+            )
 
 
 def record_lessons(data: Path, rng: Random) -> Iterator[Lesson]:
     for kind, fold, (rows, owners) in _owned(data, rng):
-        yield Lesson(kind, fold, matching.by_owner(rows[::2], owners[::2], rows[1::2], owners[1::2]))
+        yield Lesson(
+            kind, fold, matching.by_owner(rows[::2], owners[::2], rows[1::2], owners[1::2])
+        )
     for fold, name in enumerate((*matching.RECORD_SETS, "Fodors-Zagats")):
         splits = ["valid"] if name == "DBLP-ACM" else ["train", "valid"]
         task = matching.records(data, name, *splits, title_only=False)

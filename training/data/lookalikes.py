@@ -80,7 +80,9 @@ def sister(title: str, rng: Random) -> str | None:
     if len(code) < 4:
         return None
     at = rng.choice([i for i, character in enumerate(code) if character.isdigit()])
-    return title.replace(code, code[:at] + rng.choice(digits.replace(code[at], "")) + code[at + 1 :])
+    return title.replace(
+        code, code[:at] + rng.choice(digits.replace(code[at], "")) + code[at + 1 :]
+    )
 
 
 def households(people: list[Record], owners: list[str], rng: Random) -> Owned:

@@ -1,4 +1,4 @@
-"""How often the first match is right, for questions and for records, beside the simpler tools."""
+"""How well questions, products, names and people are matched, beside the simpler tools."""
 
 import random
 from collections.abc import Callable, Iterator, Mapping
@@ -13,8 +13,9 @@ from sklearn.metrics import roc_auc_score
 
 import spacy_sts
 from training.data import matching
-from training.data.matching import RECORD_SETS, Task
+from training.data.matching import Task
 from training.markdown import markdown_table
+from training.measure import linking
 from training.options import parse_options
 
 MODELS = ("core", "base", "lite")
@@ -89,12 +90,6 @@ def question_rows(task: Task, compared: Mapping[str, System]) -> Iterator[list[s
         yield [name, f"{share_right(task, firsts):.3f}", f"{auc:.3f}"]
 
 
-def record_rows(tasks: list[Task], compared: Mapping[str, System]) -> Iterator[list[str]]:
-    for name, system in compared.items():
-        shares = [share_right(task, system(task.texts, task.queries)) for task in tasks]
-        yield [name, *(f"{share:.3f}" for share in (*shares, fmean(shares)))]
-
-
 def tables(
     data: Path, split: str, part: str, count: int | None, compared: Mapping[str, System]
 ) -> Iterator[str]:
@@ -102,22 +97,21 @@ def tables(
         task = sampled(matching.questions(data, split), count)
         header = [f"{len(task.queries):,} questions", "First match right", "AUC against strangers"]
         yield markdown_table(header, question_rows(task, compared))
-    for kind in ("titles", "records"):
-        if part in ("all", kind):
-            read = partial(matching.records, data, split=split, title_only=kind == "titles")
-            tasks = [sampled(read(name), count) for name in RECORD_SETS]
-            names = [f"{n} ({len(t.queries)})" for n, t in zip(RECORD_SETS, tasks, strict=True)]
-            title = "Titles" if kind == "titles" else "All columns"
-            yield markdown_table([title, *names, "Mean"], record_rows(tasks, compared))
+    if part in ("all", "links"):
+        yield linking.link_table(data, split)
+    if part in ("all", "people"):
+        yield linking.people_table(data, split)
 
 
 def main() -> None:
     choices = {
         "--split": ["valid", "test"],
-        "--part": ["all", "questions", "titles", "records"],
+        "--part": ["all", "questions", "links", "people"],
         "--model": ["all", *MODELS],
     }
-    options = parse_options(__doc__, choices=choices, numbers={"--queries": "a sample of each set"})
+    options = parse_options(
+        __doc__, choices=choices, numbers={"--queries": "a sample of the questions"}
+    )
     compared = systems(MODELS if options.model == "all" else (options.model,))
     for table in tables(options.data, options.split, options.part, options.queries, compared):
         print(table, end="\n\n", flush=True)

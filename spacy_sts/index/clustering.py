@@ -1,0 +1,64 @@
+"""Groups of duplicate records, joined by their surest pairs first."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from more_itertools import chunked
+
+from spacy_sts.compare.decision import Decision
+from spacy_sts.index.cells import Item
+from spacy_sts.index.confidence import Catalogue, chances_of
+from spacy_sts.index.review import is_doubtful
+
+_BATCH = 64
+_MOST_MEMBERS = 8
+"""Of each of two groups, are compared with the other's."""
+_APART = 0.15
+"""Of the threshold. Below this, two records cannot share a group, whatever lies between them."""
+
+
+class Clustering:
+    """Records are known by their positions, and a pair by the later and the earlier one."""
+
+    def __init__(self, catalogue: Catalogue, items: Sequence[Item], decision: Decision) -> None:
+        self._catalogue, self._items, self._decision = catalogue, items, decision
+        self.weigher = catalogue.weigher()
+        self._chances: dict[tuple[int, int], float] = {}
+        self._groups = {position: [position] for position in range(len(items))}
+        self.closest: dict[int, tuple[float, int]] = {}
+        """For a record, its likeliest earlier partner, unless that is plainly none."""
+
+    def chances(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
+        new = [pair for pair in pairs if pair not in self._chances]
+        findings = self.weigher.findings([(self._items[a], self._items[b]) for a, b in new])
+        self._chances.update(zip(new, chances_of(self._decision, findings), strict=True))
+        return [self._chances[pair] for pair in pairs]
+
+    def run(self, advance: Callable[[int], object]) -> list[int]:
+        """Each record's group's first."""
+        at: dict[int, list[int]] = {}
+        for position, item in enumerate(self._items):
+            at.setdefault(self._catalogue.rows[item.text], []).append(position)
+        for batch in chunked(range(len(self._items)), _BATCH):
+            near = self._catalogue.shortlists([self._items[position] for position in batch])
+            found = [
+                (a, b) for a, rows in zip(batch, near, strict=True) for n in rows for b in at[n]
+            ]
+            self.chances(sorted({(max(pair), min(pair)) for pair in found if pair[0] != pair[1]}))
+            advance(len(batch))
+        least = self._decision.threshold
+        for (a, b), chance in sorted(self._chances.items(), key=lambda each: -each[1]):
+            if chance >= least or is_doubtful(chance, least):
+                self.closest.setdefault(a, (chance, b))
+            if chance >= least:
+                self._join(self._groups[a], self._groups[b])
+        return [group[0] for group in self._groups.values()]
+
+    def _join(self, ours: list[int], theirs: list[int]) -> None:
+        """A record without a first name must not bring a whole household together."""
+        if ours is theirs:
+            return
+        across = product(ours[:_MOST_MEMBERS], theirs[:_MOST_MEMBERS])
+        chances = self.chances([(max(pair), min(pair)) for pair in across])
+        if min(chances) >= _APART * self._decision.threshold:
+            self._groups.update(dict.fromkeys(joined := sorted(ours + theirs), joined))
