@@ -12,5 +12,5 @@ TICKETS = {
 
 index = spacy_sts.Index(spacy_sts.load(), TICKETS.values(), ids=TICKETS.keys())
 
-for first, *repeats in index.duplicates(min_score=3.5):
+for first, *repeats in index.duplicates():
     print(f"Keep {first}, and close {', '.join(map(str, repeats))}.")

@@ -9,6 +9,8 @@ import pytest
 
 import spacy_sts
 from spacy_sts.cli import main
+from spacy_sts.compare.decision import shipped_decision
+from spacy_sts.tables import open_pairs
 
 GUITAR = "A man is playing a guitar.", "A person plays the guitar."
 FEES = "The fee is 15% of the price.", "The fee is 25% of the price."
@@ -256,6 +258,36 @@ def test_dedup_gives_its_reasons_and_the_cleaned_table(run, tmp_path):
     cleaned = from_csv((tmp_path / "clean.csv").read_text())
     assert [row["note"] for row in cleaned] == ["001", "002", "003", "005", "006"]
     assert [bool(row["sts_error"]) for row in cleaned] == [False] * 4 + [True]
+
+
+def test_link_pairs_columns_and_writes_the_doubtful_pairs_for_review(run, tmp_path):
+    homes = [("Helen Varga", "18 Alder Close"), ("Omar Lind", "4 Mill Road")]
+    (tmp_path / "right.csv").write_text(to_csv([("Name", "road"), *homes]))
+    left = [("18 Alder Cl", "Helen Vagra"), homes[1][::-1], homes[1][::-1], ("2 Kiln Lane", "Bo")]
+    (tmp_path / "left.csv").write_text(to_csv([("street", "name"), *left]))
+    command = "link left.csv right.csv --columns street,name --right-columns name,road --review"
+    _, out, err = run(*command.split(), "review.csv")
+    rows = from_csv(out)
+    assert [row["right_Name"] for row in rows] == ["Helen Varga", "Omar Lind", "", ""]
+    assert rows[0]["sts_agreed"] == "Name; road" and float(rows[0]["sts_confidence"]) > 0.5
+    assert "3 rows decided, 1 doubtful" in err
+    [doubt] = from_csv((tmp_path / "review.csv").read_text("utf-8-sig"))
+    assert [doubt[name] for name in ("label", "a_id", "b_id", "decided")] == ["", "3", "2", "no"]
+    assert set(shipped_decision(doubt["decision"]).curves) <= set(json.loads(doubt["evidence"]))
+    with open_pairs(tmp_path / "review.csv") as table:
+        assert [pair[:3] for pair in table] == [("Omar Lind 4 Mill Road",) * 2 + (None,)]
+    assert "may hold labels" in run(*command.split(), "review.csv")[2]
+
+
+def test_dedup_reviews_the_pairs_nearest_to_its_bar(run, lite, tmp_path):
+    texts = "A man is playing a guitar.", "A man is playing the guitar."
+    (tmp_path / "two.txt").write_text("\n".join(texts))
+    [verdict] = spacy_sts.judge_pairs(lite, [texts])
+    bar = str((1 + verdict.same) / 2)
+    err = run("dedup", "two.txt", "--model", "lite", "--min-same", bar, "--review", "r.jsonl")[2]
+    doubt = json.loads((tmp_path / "r.jsonl").read_text())
+    assert (doubt["b"], doubt["a"], doubt["label"], doubt["decision"]) == (*texts, None, "same")
+    assert doubt["reason"] == "only in a: the" and "1 doubtful (in r.jsonl)" in err
 
 
 def test_a_warning_is_one_line(run, tmp_path):

@@ -209,8 +209,8 @@ def test_damaged_newer_and_foreign_folders_are_refused(index, lite, tmp_path):
         with pytest.raises(StorageError, match=f"{file.name} is truncated"):
             Index.from_disk(lite, copy)
     meta = tmp_path / "index" / "meta.json"
-    meta.write_text(json.dumps(json.loads(meta.read_text()) | {"format": 3}))
-    with pytest.raises(StorageError, match="format 3"):
+    meta.write_text(json.dumps(json.loads(meta.read_text()) | {"format": 4}))
+    with pytest.raises(StorageError, match="format 4"):
         Index.from_disk(lite, meta.parent)
     with pytest.raises(StorageError, match="Will not replace"):
         index.to_disk(tmp_path)
@@ -237,7 +237,7 @@ def test_large_sets_of_vectors_find_their_neighbours_repeatably():
             chosen.add(range(start, min(start + 256, count)))
         found.append(chosen.nearest(range(count, count + 200), 5))
     assert found[0] == found[1]
-    assert [near[0].row for near in found[0]] == list(range(count - 200, count))
+    assert [near[0] for near in found[0]] == list(range(count - 200, count))
     assert chosen.nearest([count], 5) == found[0][:1]
     exact = np.argsort(-neighbours.cosines(vectors[-1:], vectors[:count])[0])[:10]
     assert neighbours.nearest(vectors[:count], vectors[-1], 10) == exact.tolist()

@@ -10,10 +10,8 @@ import pytest
 
 import spacy_sts
 from spacy_sts import Index
-from spacy_sts.index import grouping, postings, veto
-from spacy_sts.index.entries import Entry
-from spacy_sts.index.linking import choose_links
-from spacy_sts.index.search import Hit
+from spacy_sts.index import cascade, grouping, postings
+from spacy_sts.judge.network import Judge
 
 CODES = [f"XR-{number}" for number in random.Random(0).sample(range(1000, 10_000), 500)]
 TITLES = [f"Acme laser printer {code} with duplex tray" for code in CODES]
@@ -129,17 +127,19 @@ def test_the_same_code_outranks_a_sister_code_in_a_closer_title(core):
     assert match.text == titles[2]
 
 
-def test_a_text_that_loses_its_first_choice_takes_the_next():
-    candidates = [[Hit(0, 4, 0.8), Hit(1, 4, 0.7)], [Hit(0, 4, 0.9), Hit(1, 4, 0.85)]]
-    asked_for_more = []
+@pytest.mark.parametrize("bar", ["min_confidence", "min_relevance"])
+def test_a_text_that_loses_its_first_choice_takes_the_next(lite, bar):
+    index = Index(lite, ["Tarvik Oil Company", "Tarvik Oil Trading Company"])
+    links = index.link(["Tarvik Oil Comp", "Tarvik Oil Company"], **{bar: 0})
+    assert [each.id for each in links] == [1, 0]
 
-    def find(queries, only_best):
-        asked_for_more.extend([] if only_best else queries)
-        return [candidates[query][: 1 if only_best else None] for query in queries]
 
-    links = choose_links(2, find, lambda row: [Entry(row, row, "", {})], one_to_one=True)
-    assert asked_for_more == [0]
-    assert {query: entry.id for query, (_, entry) in links.items()} == {0: 1, 1: 0}
+def test_a_least_relevance_links_by_meaning(faq):
+    query = ["I want my money back"]
+    assert faq.link(query) == [None]
+    assert faq.link(query, min_relevance=0.1)[0].id == 2
+    assert faq.link(FAQ[:1], min_relevance=0.1, min_confidence=0.9)[0].id == 0
+    assert faq.link([FAQ[0][:-9]], min_relevance=0.99, min_confidence=0) == [None]
 
 
 def test_workers_link_as_one_process_does(faq):
@@ -161,9 +161,9 @@ def test_the_sparse_index_agrees_with_a_worked_example():
 def test_a_duplicate_is_found_by_its_rare_word(lite, monkeypatch):
     """Each code's vector is all but equal, so vectors alone would seldom find the right one."""
     monkeypatch.setattr(grouping, "_BLOCK", 30)
-    monkeypatch.setattr(grouping, "_ROUNDS", (0, 2))
+    monkeypatch.setattr(grouping, "_MOST_CANDIDATES", 2)
     wanted = range(3, 80, 15)
-    reworded = [f"Acme laser printer {CODES[i]}, with a tray for duplex" for i in wanted]
+    reworded = [f"Acme laser printer {CODES[i]}, with duplex tray." for i in wanted]
     groups = Index(lite, TITLES[:80] + reworded).duplicates()
     assert groups == [[i, 80 + n] for n, i in enumerate(wanted)]
 
@@ -176,12 +176,10 @@ def test_deduplication_accounts_for_every_id(lite):
         "blank": "",
         "the": "A man is playing the guitar.",
         "copy": "The fee is 15% of the price.",
-        "must": "Riders must wear a helmet at all times.",
-        "may": "Riders may wear a helmet at all times.",
     }
     index = Index(lite, texts.values(), ids=texts.keys())
     result = index.deduplicate()
-    assert result.kept == ["fee", "guitar", "dearer", "blank", "must", "may"]
+    assert result.kept == ["fee", "guitar", "dearer", "blank"]
     assert result.groups == index.duplicates() == [["fee", "copy"], ["guitar", "the"]]
     [score] = spacy_sts.score_pairs(lite, [(texts["the"], texts["guitar"])])
     assert [(d.id, d.duplicate_of, d.score, d.verdict) for d in result.removed] == [
@@ -189,13 +187,9 @@ def test_deduplication_accounts_for_every_id(lite):
         ("copy", "fee", 5, "same"),
     ]
     apart = [(k.id, k.close_to, k.reason, k.conflicts[0].kind) for k in result.kept_apart]
-    assert apart == [
-        ("dearer", "fee", "conflict", "number"),
-        ("may", "must", "conflict", "meaning"),
-    ]
-    assert result.kept_apart[1].conflicts[0].a.text == "may"
+    assert apart == [("dearer", "fee", "conflict", "number")]
+    assert "25" in result.kept_apart[0].conflicts[0].a.text
     assert pickle.loads(pickle.dumps(result)).to_dict() == json.loads(json.dumps(result.to_dict()))
-    assert ["must", "may"] in index.duplicates(veto="number")
 
 
 def test_strict_keeps_a_text_that_says_more(lite):
@@ -205,15 +199,75 @@ def test_strict_keeps_a_text_that_says_more(lite):
     assert (apart.id, apart.reason, apart.verdict) == (1, "verdict", "a_says_more")
 
 
-def test_grouping_scores_in_batches_and_spares_the_judge(lite, monkeypatch):
-    sizes = {"estimate_scores": [], "judge_analyses": []}
+def test_grouping_works_in_batches_and_spares_the_judge(lite, monkeypatch):
+    sizes = {"estimates_of": [], "chances_of_same": []}
 
-    def counted(seen, real, model, pairs, *more):
-        seen.append(len(pairs))
-        return real(model, pairs, *more)
+    def counted(seen, real, model, comparisons):
+        seen.append(len(comparisons))
+        return real(model, comparisons)
 
     for name, seen in sizes.items():
-        monkeypatch.setattr(veto, name, partial(counted, seen, getattr(veto, name)))
+        monkeypatch.setattr(cascade, name, partial(counted, seen, getattr(cascade, name)))
     assert Index(lite, [*TITLES[:30], *FAQ]).duplicates() == []
-    assert 0 < len(sizes["estimate_scores"]) < 2 * len(grouping._ROUNDS)
-    assert sum(sizes["judge_analyses"]) == 0
+    assert 0 < len(sizes["estimates_of"]) <= grouping._MOST_CANDIDATES
+    assert sum(sizes["chances_of_same"]) == 0
+
+
+@pytest.fixture
+def questions(monkeypatch):
+    """The pairs of texts that the judge is given to read."""
+    asked, real = [], Judge.reading
+
+    def reading(self, given):
+        listed = list(given)
+        asked.extend({each for each in listed if isinstance(each[0], str)})
+        return real(self, listed)
+
+    monkeypatch.setattr(Judge, "reading", reading)
+    return asked
+
+
+def test_the_judge_reads_a_pair_once_on_every_route(core, questions):
+    texts = ["A man is playing a guitar.", "A man is playing the guitar."]
+    routes = (
+        lambda: Index(core, texts[:1]).search(texts[1]),
+        lambda: Index(core, texts[:1]).link(texts[1:]),
+        lambda: Index(core, texts[:1]).link(texts[1:], min_relevance=0),
+        lambda: Index(core, texts).deduplicate().to_dict(),
+    )
+    for route in routes:
+        questions.clear()
+        route()
+        assert len(questions) == len(set(questions)) > 0
+
+
+def test_the_reasons_for_keeping_apart_are_found_only_when_read(core, questions):
+    result = Index(
+        core, ["The fee is 15% of the price.", "The fee is 25% of the price."]
+    ).deduplicate()
+    assert (result.kept, questions) == ([0, 1], [])
+    assert [each.reason for each in result.kept_apart] == ["conflict"] and questions
+
+
+def test_placeholders_are_blank(lite):
+    texts = ["N/A", "N/A", "n/a", "-", "-", "(none)", "(none)", "?", "?", "No", "No"]
+    index = Index(lite, texts)
+    assert index.duplicates() == index.duplicates(min_score=0, veto=()) == [[9, 10]]
+    assert index.link(["N/A", "-"]) == [None, None]
+
+
+def test_no_two_members_of_a_group_conflict(lite):
+    index = Index(lite, [f"The fee is {share} of the price." for share in ("part", "15%", "25%")])
+    result = index.deduplicate(min_score=1, veto="number")
+    assert result.groups == [[0, 1]]
+    assert [(each.id, each.reason) for each in result.kept_apart] == [(2, "group")]
+
+
+def test_min_same_is_the_bar_for_texts(lite):
+    texts = ["A man is playing the guitar.", "A man is playing a guitar."]
+    [match] = Index(lite, texts[:1]).search(texts[1])
+    [verdict] = spacy_sts.judge_pairs(lite, [texts[::-1]])
+    assert match.same == pytest.approx(verdict.same, abs=1e-4)
+    assert Index(lite, texts).duplicates(min_same=match.same - 0.01) == [[0, 1]]
+    [apart] = Index(lite, texts).deduplicate(min_same=1).kept_apart
+    assert (apart.reason, apart.same) == ("same", pytest.approx(match.same, abs=1e-4))

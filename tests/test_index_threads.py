@@ -1,10 +1,16 @@
 """An index that threads share."""
 
+import multiprocessing
+import os
 import random
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from spacy_sts import Index
+from spacy_sts.index import inputs
 
 THINGS = ["boat", "guitar", "horse", "table", "window", "garden"]
 FIXED = {f"fixed-{thing}": f"Where is the {thing}?" for thing in THINGS}
@@ -79,3 +85,27 @@ def test_default_ids_are_never_given_twice(lite):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: index.add([f"Text {n}", "Shared"]), range(8)))
     assert len(index) == 16 and all(key in index for key in range(16))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_forked_during_another_threads_add_can_add(lite, monkeypatch):
+    index, inside, forked = Index(lite, ["Hello."]), threading.Event(), threading.Event()
+    real = inputs.check_unused
+
+    def wait_with_the_lock(*arguments):
+        if not inside.is_set():
+            inside.set()
+            forked.wait()
+        real(*arguments)
+
+    monkeypatch.setattr(inputs, "check_unused", wait_with_the_lock)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(index.add, ["From the thread."])
+        inside.wait()
+        child = multiprocessing.get_context("fork").Process(target=index.add, args=(["Child."],))
+        child.start()
+        forked.set()
+    child.join(30)
+    child.kill()
+    assert (child.exitcode, len(index)) == (0, 2)

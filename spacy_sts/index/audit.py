@@ -103,7 +103,7 @@ class _OfTexts(Audit):
         self._cascade.warn_of_unchecked()
         rows = {key: store.rows[entry.text] for key, entry in contents.entries.items()}
         leaders = {key: grouping.leader_of[n] for key, n in rows.items() if n in grouping.leader_of}
-        closest = {row: other for row, (_, other) in grouping.closest.items()}
+        closest = {row: grouping.leader_of[other] for row, (_, other) in grouping.closest.items()}
         super().__init__(vocab, contents, leaders, closest, self._cascade.comparer)
         self._known, self._closest = grouping.verdicts, grouping.closest
 

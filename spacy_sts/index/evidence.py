@@ -21,9 +21,9 @@ _FOR = (
 )  # fmt: skip
 _AGAINST = (
     "lacking_a", "lacking_b", "other_word", "other_number", "other_code", "other_choice",
-    "other_start", "sole_code", "differing", "other_keys", "other_figures", "other_name",
+    "other_start", "sole_code", "differing", "other_keys", "other_figures",
     "other_title", "longer_name", "other_variant", "unproven_name", "keyless_name",
-    "unproven_keys", "sole_variant", "sole_addition",
+    "unproven_keys", "sole_variant", "sole_word", "longer_title", "other_size",
 )  # fmt: skip
 SIGNS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
 """All the evidence, and which way more of it may move a chance."""
@@ -33,20 +33,24 @@ IMAGINED_TEXTS, IMAGINED_WORDS = 20, 10
 _RAREST_SHARE = 1e-8
 _LONG_CODE = 8
 _MOST_REMEMBERED = 2000
-_CHOICES = (
-    {"black", "white", "silver", "grey", "gray", "red", "pink", "blue", "green", "yellow", "orange"}
-    | {"purple", "brown", "beige", "navy", "gold", "cyan", "magenta"},
-    {"xs", "s", "m", "l", "xl", "xxl", "small", "medium", "large"},
-    {"mr", "mrs", "ms", "miss", "jr", "sr", "junior", "senior"},
-)
+_COLOURS = {
+    "black", "white", "silver", "grey", "gray", "red", "pink", "blue", "green", "yellow", "orange",
+    "purple", "brown", "beige", "navy", "gold", "cyan", "magenta",
+}  # fmt: skip
+_GENERATIONS = {"jr", "sr", "junior", "senior"}
+_SIZES = {"xs", "s", "m", "l", "xl", "xxl", "small", "medium", "large"}
+_CHOICES = _COLOURS, _GENERATIONS, _SIZES, {"mr", "mrs", "ms", "miss"}
 """Words of which a thing has one, and its sister another."""
 
-_NAMING = re.compile(r"(?!.*(sur|last|family|street|city|state|country)).*(name|title|first|given)")
+_NAMING = re.compile(
+    r"(?!.*(sur|last|family|street|city|state|country)).*(name|title|first|given|product$|item$)"
+)
 _VARYING = re.compile(r"size|colou?r|variant|capacity|volume|flavou?r|edition")
-_OF_A_HOME = re.compile(r"phone|\btel|fax|zip|post|addr|street|house|price")
+_OF_A_HOME = re.compile(r"phone|\btel|fax|zip|post|addr|street|house|family|price")
 _MEASURE = re.compile(r"[\d.]+([mck]?[glm]|[kmgt]b|oz|lbs?|in|inch|ft|w|v|mah|pack)")
 _NAME_WORDS = 3
-_KEY = re.compile(r"\S+@\S+|[^\s\d]*(\d[^\w.]?){6,}\S*")
+# What starts as a telephone number does, or is an e-mail address, may serve a whole family.
+_KEY = re.compile(r"(?![+(]|0\d{9}|.*@)[^\s\d]*(\d[^\w.]?){6,}\S*")
 _DATE = re.compile(r"(19|20)\d\d\W?[01]\d\W?[0-3]\d(t.*)?|\d\d?\W\d\d?\W\d+")
 
 
@@ -84,13 +88,15 @@ class Finding(NamedTuple):
     equal: bool
 
 
+def _is_figure(word: Word) -> bool:
+    return word.code or word.text in ("i", "v", "x")
+
+
 def _sisters(a: Side, b: Side) -> dict[str, float]:
     """Where each side has what the other lacks, they are seldom one thing."""
     lacking = [side.lacking() for side in (a, b)]
-    codes = [[word.text for word, _ in own if word.code][:_LONG_CODE] for own in lacking]
-    numbers = [
-        [len(code) for code in own if not code.isalpha() and code[0] <= "9"] for own in codes
-    ]
+    codes = [[word.text for word, _ in own if _is_figure(word)][:_LONG_CODE] for own in lacking]
+    numbers = [[len(code) for code in own if code[0] <= "9" or code.isalpha()] for own in codes]
     return {
         "other_word": min(max((weight for _, weight in own), default=0) for own in lacking),
         "other_number": min(4, *(max(own, default=0) for own in numbers)),
@@ -102,10 +108,16 @@ def _sisters(a: Side, b: Side) -> dict[str, float]:
     }
 
 
-def _is_slip(a: str, b: str) -> bool:
-    known = a in frequencies() and b in frequencies()
-    most = (len(max(a, b, key=len)) > 3) + (len(a) > 5 and not any(map(str.isdigit, a)))
-    return not known and OSA.distance(a, b, score_cutoff=most) <= most
+def _is_slip(a: Side, b: Side, naming: bool) -> bool:
+    """Where each side has words of its own, those alone must be a slip apart: not Mark and Mary."""
+    x, y = ("".join(word.text for word, _ in side.lacking()) for side in (a, b))
+    if not (x.isalpha() and y.isalpha()):
+        if naming and min(len(a.words), len(b.words)) > 1:
+            return False
+        x, y = ("".join(word.text for word in side.words) for side in (a, b))
+    most = (max(len(x), len(y)) > 3) + (len(x) > 5 and x.isalpha())
+    known = x in frequencies() and y in frequencies()
+    return not known and 0 < OSA.distance(x, y, score_cutoff=most) <= most
 
 
 class Weigher:
@@ -137,11 +149,13 @@ class Weigher:
         shared = [_shared(a, b) for a, b in pairs]
         cosines = self._trigrams.cosines([(a.text, b.text) for a, b in shared]) if pairs else []
         return [
-            self._finding(*pair, float(cosine), bool(a.text.strip()) and a == b)
-            for pair, cosine, (a, b) in zip(shared, cosines, pairs, strict=True)
+            self._finding(*pair, float(cosine), given)
+            for pair, cosine, given in zip(shared, cosines, pairs, strict=True)
         ]
 
-    def _finding(self, ours: Item, theirs: Item, cosine: float, equal: bool) -> Finding:
+    def _finding(
+        self, ours: Item, theirs: Item, cosine: float, given: tuple[Item, Item]
+    ) -> Finding:
         a, b = self._sides(ours.text, theirs.text)
         codes = [(word, weight) for word, weight in a.matched() + b.matched() if word.code]
         evidence = {
@@ -158,9 +172,13 @@ class Weigher:
         # Two sources word one thing differently all over. Sisters differ in one place.
         lacking = max(len(a.lacking()), len(b.lacking()), 1)
         evidence["sole_code"] = bool(evidence["other_code"] or evidence["other_number"]) / lacking
-        finding = Finding(evidence, (a, b), [], [], equal)
+        finding = Finding(
+            evidence, (a, b), [], [], bool(ours.text.strip()) and given[0] == given[1]
+        )
         if ours.cells is not None and theirs.cells is not None:
-            self._compare_columns(finding, ours.cells, theirs.cells)
+            self._compare_columns(
+                finding, ours.cells, theirs.cells, _stand_in_name(given[0].cells or {})
+            )
         return finding
 
     def _compare_cells(self, header: str, ours: str, theirs: str) -> tuple[bool, dict[str, float]]:
@@ -174,17 +192,18 @@ class Weigher:
         agrees = equal
         if not equal:
             least, most = sorted(1 - side.share() for side in (a, b))
-            other, slip = _has_other_figure(a, b), x != y and _is_slip(x, y)
+            other, slip = _has_other_figure(a, b), _is_slip(a, b, bool(_NAMING.match(header)))
             agrees = slip or not (numeric or least)
             if _VARYING.search(header) or (_MEASURE.fullmatch(x) and _MEASURE.fullmatch(y)):
                 agrees = not (most or numeric or any({x, y} <= kind for kind in _CHOICES))
-                found["other_variant"] = not agrees
+                found["other_size"] = not agrees
             elif _NAMING.match(header):
                 agrees, short = agrees and not other, max(len(a.words), len(b.words)) <= _NAME_WORDS
-                found["other_variant"] = other
+                own = {word.text for word, _ in a.lacking() + b.lacking()}
+                found["other_variant"] = other or bool(own and own <= _COLOURS | _GENERATIONS)
                 if not slip:
                     found["other_name" if short else "other_title"] = least
-                    found["longer_name"] = most - least
+                    found["longer_name" if short else "longer_title"] = most - least
             elif not (agrees or _KEY.fullmatch(ours)):
                 found["other_figures"] = other
         if _KEY.fullmatch(ours) and not _OF_A_HOME.search(header):
@@ -193,15 +212,18 @@ class Weigher:
                 found["same_key"] = (equal + agrees) / 2
         return agrees, found | {"agreeing": agrees * max(a.weights, default=0)}
 
-    def _compare_columns(self, finding: Finding, ours: Cells, theirs: Cells) -> None:
+    def _compare_columns(
+        self, finding: Finding, ours: Cells, theirs: Cells, naming: str | None
+    ) -> None:
         found = dict.fromkeys(_COLUMN_EVIDENCE, 0.0)
         for name, cell in ours.items():
-            agrees, own = self._cells(name.lower(), cell, theirs[name])
+            header = "name" if name == naming else name.lower()
+            agrees, own = self._cells(header, cell, theirs[name])
             if not (agrees or any(map(str.isdigit, cell))) and (
                 cell in theirs.values() or theirs[name] in ours.values()
             ):
                 # Two cells were typed into each other's place.
-                agrees, own = self._cells(name.lower(), cell, cell)
+                agrees, own = self._cells(header, cell, cell)
             (finding.agreed if agrees else finding.differed).append(name)
             for key, value in own.items():
                 found[key] += value
@@ -215,24 +237,32 @@ class Weigher:
         found["unproven_keys"] = found["other_keys"] * (not found["near_keys"])
         lacking = max(len(side.lacking()) for side in finding.sides)
         found["sole_variant"] = min(found["other_variant"], 1) / max(lacking, 1)
-        found["sole_addition"] = bool(found["longer_name"]) / max(lacking, 1)
+        found["sole_word"] = bool(found["longer_title"] or found["other_title"]) / max(lacking, 1)
         finding.evidence.update(found)
 
 
 _COLUMN_EVIDENCE = (
     "agreeing", "alike", "same_key", "near_keys", "other_keys", "other_figures",
-    "other_name", "other_title", "longer_name", "other_variant",
+    "other_name", "other_title", "longer_name", "longer_title", "other_variant", "other_size",
 )  # fmt: skip
 
 
 def _has_other_figure(a: Side, b: Side) -> bool:
     lacking = [[word for word, _ in side.lacking()] for side in (a, b)]
-    return all(any(word.code for word in own) for own in lacking) or _has_other_choice(a, b)
+    return all(any(map(_is_figure, own)) for own in lacking) or _has_other_choice(a, b)
 
 
 def _has_other_choice(a: Side, b: Side) -> bool:
     ours, theirs = ({word.text for word in side.words} for side in (a, b))
     return any(kind & (ours - theirs) and kind & (theirs - ours) for kind in _CHOICES)
+
+
+def _stand_in_name(cells: Cells) -> str | None:
+    """Where no header names the thing: its description, or else the first column with words."""
+    if any(_NAMING.match(name.lower()) for name in cells):
+        return None
+    worded = [name for name, cell in cells.items() if any(map(str.isalpha, cell))]
+    return min(worded, key=lambda name: "desc" not in name.lower(), default=None)
 
 
 def _shared(a: Item, b: Item) -> tuple[Item, Item]:

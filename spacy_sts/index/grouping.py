@@ -32,7 +32,7 @@ class Grouping:
     def __init__(self, store: Store, cascade: Cascade) -> None:
         self.leader_of: dict[int, int] = {}
         self.closest: dict[int, tuple[Outcome, int]] = {}
-        """For each row that came close to a leader, the one that it joined or came closest to."""
+        """For each row that came close to an earlier one, the one that it joined or came closest to."""
         self.verdicts: dict[Rows, TokenVerdict] = {}
         self._store, self._cascade = store, cascade
         self._leaders = GrowingSet(store.vectors)
@@ -72,29 +72,36 @@ class Grouping:
         return found
 
     def _place(self, waiting: dict[int, list[tuple[int, float]]]) -> None:
-        """In turns, in which each row meets the leader of its next candidate, once that has one."""
-        tried: set[Rows] = set()
+        """In turns, in which each row meets its next candidate, or the leader that that has joined.
+
+        Most rows will lead, so one that is not placed yet is met too. A match then waits for it.
+        """
+        refused: set[Rows] = set()
+        accepted: dict[Rows, tuple[Outcome, TokenVerdict]] = {}
         read: Counter[int] = Counter()
         while waiting:
             asked: dict[Rows, float] = {}
+            joining: list[Rows] = []
             for row, own in waiting.items():
-                while own and (row, self.leader_of.get(own[-1][0])) in tried:
+                while own and (row, self.leader_of.get(own[-1][0], own[-1][0])) in refused:
                     own.pop()
                 if not own or read[row] == _MOST_READ:
                     self.leader_of[row] = row
-                elif own[-1][0] in self.leader_of:
-                    asked[row, self.leader_of[own[-1][0]]] = own[-1][1]
-            tried.update(asked)
-            accepted = {}
+                elif (pair := (row, self.leader_of.get(own[-1][0], own[-1][0]))) not in accepted:
+                    asked[pair] = own[-1][1]
+                elif pair[1] in self.leader_of:
+                    joining.append(pair)
             for pair, (outcome, verdict) in zip(asked, self._cascade(list(asked)), strict=True):
-                row, leader = pair
-                read[row] += outcome.same >= 0
                 if outcome.merges and verdict:
                     accepted[pair] = outcome, verdict
+                else:
+                    refused.add(pair)
+                    read[pair[0]] += outcome.same >= 0
                 if outcome.near or asked[pair] >= _ALIKE:
-                    refusal = outcome._replace(merges=False), leader
-                    self.closest[row] = max(self.closest.get(row, refusal), refusal)
-            for row, leader in self._at_peace(list(accepted)):
+                    close = outcome._replace(merges=False), pair[1]
+                    self.closest[pair[0]] = max(self.closest.get(pair[0], close), close)
+            refused.update(joining)
+            for row, leader in self._at_peace(joining):
                 outcome, self.verdicts[row, leader] = accepted[row, leader]
                 self.leader_of[row], self.closest[row] = leader, (outcome, leader)
                 self._members.setdefault(leader, []).append(row)

@@ -123,7 +123,7 @@ class Postings:
 
     def nearest(self, queries: Sparse, count: int, allowed: Mask) -> Iterator[list[int]]:
         """For each query, the allowed texts that share most of its rarer terms."""
-        most, starts = _MOST_VISITS / max(allowed.mean(), 1e-9), self._matrix.indptr
+        most, starts = _MOST_VISITS * len(allowed) / max(allowed.sum(), 1), self._matrix.indptr
         for own in starmap(slice, pairwise(queries.indptr)):
             terms, counts = queries.indices[own], self._counts(queries.indices[own])
             order = np.argsort(counts, kind="stable")

@@ -16,16 +16,17 @@ from training.data import splits
 from training.judge import pairs
 from training.options import parse_options
 
-_LOST = 0.01
-"""The share of the merges that each stage may lose."""
+_LOST = 0.04
+"""Of these merges, by each stage. Far more of them are free rewordings than in a real table."""
 
 
 def main() -> None:
     data = parse_options(__doc__).data
     # The neighbours were found by their vectors, so free rewordings must join them.
     written = (each for each in pairs.triples(data, "triples", Random(0), aside=True) if each.same)
-    texts = [(e.a, e.b) for e in (*pairs.neighbours(data, aside=True), *islice(written, 200))]
-    texts += [(a, b) for a, b, score in splits.dev_rows(data) if (score or 0) >= 4]
+    real = [each for each in pairs.neighbours(data, aside=True) if each.same]
+    texts = [(each.a, each.b) for each in (*real, *islice(written, 100))]
+    texts += [(a, b) for a, b, score in splits.dev_rows(data) if (score or 0) >= 4.4]
     store = spacy_sts.Index(spacy_sts.load(), np.ravel(texts).tolist())._contents.store
     rows, comparer = [(store.rows[a], store.rows[b]) for a, b in texts], Comparer(store)
     chances = comparer.ask(chances_of_same, rows)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -21,11 +20,13 @@ from training.data.matching import Task
 from training.markdown import markdown_table
 from training.options import parse_options
 
-THRESHOLDS = {OF_TEXTS: 0.5, OF_RECORDS: 0.5, OF_DUPLICATES: 0.5}
 _QUERIES_A_TABLE = 400
 _BEST = 3
 """Of a query's candidates, by their lead. The rest would teach nothing."""
 _FOLDS = 2
+_WORDED = "another word"
+_UNLIKE = {OF_RECORDS: _WORDED, OF_DUPLICATES: "Amazon-Google"}
+"""Two shops word one product freely. Within one table, another word makes another product."""
 
 
 class Lesson(NamedTuple):
@@ -95,22 +96,19 @@ def _owned(data: Path, rng: Random) -> Iterator[tuple[str, int, lookalikes.Owned
     for fold in range(_FOLDS):
         half = [i for i, owner in enumerate(owners) if int(owner) % _FOLDS == fold]
         # The other files have several copies of a person, any two of which differ twice as much.
-        for _ in range(3):
+        for _ in range(5):
             own = rng.sample(half, len(half))
             copies = [lookalikes.copy(people[i], rng, people, rng.randint(0, 2)) for i in own]
             yield "febrl", fold, (copies, [owners[i] for i in own])
-        for _ in range(16):
+        for _ in range(20):
             drawn = {owners[i] for i in rng.sample(half, rng.choice([20, 40, 100]))}
             own = [i for i in half if owners[i] in drawn]
             made = lookalikes.households([people[i] for i in own], [owners[i] for i in own], rng)
             yield "households", fold, made
         products = matching.records(data, matching.PRODUCT_SETS[fold], "train", title_only=False)
-        for _ in range(12):
-            yield (
-                "sizes",
-                fold,
-                lookalikes.sizes(rng.sample(products.texts, rng.choice([4, 30])), rng),
-            )
+        for kind in ["sizes"] * 20 + [_WORDED] * 24:
+            chosen = rng.sample(products.texts, rng.choice([4, 30]))
+            yield kind, fold, lookalikes.variants(chosen, rng, worded=kind == _WORDED)
 
 
 def record_lessons(data: Path, rng: Random) -> Iterator[Lesson]:
@@ -148,7 +146,7 @@ def fitted(name: str, cases: Sequence[Case]) -> Decision:
     rivalry = ("lead", "telling") if name == OF_DUPLICATES else ()
     signs = {n: s for n, s in SIGNS.items() if n in evidence and not any(r in n for r in rivalry)}
     labels = np.array([case.right for case in cases], dtype=float)
-    return replace(fit_decision(evidence, labels, signs), threshold=THRESHOLDS[name])
+    return fit_decision(evidence, labels, signs)
 
 
 def left_out(name: str, cases: Sequence[Case]) -> Floats:
@@ -177,8 +175,9 @@ def main() -> None:
     records = cases_of(list(record_lessons(data, rng)))
     texts = cases_of(list(text_lessons(data, rng)))
     for name, cases in ((OF_TEXTS, texts), (OF_RECORDS, records), (OF_DUPLICATES, records)):
-        print(figures(name, cases, left_out(name, cases)), end="\n\n", flush=True)
-        (LEARNED / decision_file(name)).write_bytes(fitted(name, cases).to_bytes())
+        own = [case for case in cases if case.kind.split(",")[0] != _UNLIKE.get(name)]
+        print(figures(name, own, left_out(name, own)), end="\n\n", flush=True)
+        (LEARNED / decision_file(name)).write_bytes(fitted(name, own).to_bytes())
 
 
 if __name__ == "__main__":

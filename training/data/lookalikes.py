@@ -61,10 +61,10 @@ def _relative(person: Record, rng: Random, people: list[Record]) -> Record:
     born, names = ("date_of_birth",), ("given_name", "surname")
     own = rng.choices(
         [("given_name", *born), ("given_name",), born, (*names, *born), (*_HOME, *born, "phone")],
-        [5, 2, 1, 1, 2],
+        [4, 3, 4, 1, 2],
     )[0]
     relative = person | {name: other[name] for name in (*own, "soc_sec_id")}
-    if own == ("given_name",) and rng.random() < 0.3:
+    if own == ("given_name",) and rng.random() < 0.15:
         relative["soc_sec_id"] = str(int(person["soc_sec_id"]) + 1)
     return relative
 
@@ -91,10 +91,10 @@ def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
     people = [each | {"phone": phones[owner]} for each, owner in zip(people, owners, strict=True)]
     rows = list(zip(people, owners, strict=True))
     for owner, person in dict(zip(owners, people, strict=True)).items():
-        if person["given_name"] and person["date_of_birth"] and rng.random() < 0.5:
+        if person["given_name"] and person["date_of_birth"] and rng.random() < 0.6:
             rows.append((_relative(person, rng, people), f"{owner}'s relative"))
     whole = rng.random() < 0.3
-    columns = [n for n in people[0] if "name" in n or rng.random() < 0.6 or whole]
+    columns = [n for n in people[0] if "name" in n or rng.random() < 0.45 or whole]
     if "soc_sec_id" not in columns:
         # Without it, a copy that has another first name or date of birth passes for a relative.
         originals = {owner: each for each, owner in rows}
@@ -111,29 +111,29 @@ def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
     copied = rng.sample(rows, len(rows) // 2)
     rows += [(copy(each, rng, people, rng.randint(1, slips)), owner) for each, owner in copied]
     rng.shuffle(rows)
-    one_name, number = rng.random() < 0.3, rng.choice(["phone", "phone", "account"])
-    for each, _ in rows:
-        if one_name:
-            each["name"] = f"{each.pop('given_name')} {each.pop('surname')}".strip()
-        if "phone" in each:
-            each[number] = each.pop("phone")
+    for each, _ in rows if rng.random() < 0.4 else []:
+        each["name"] = f"{each.pop('given_name')} {each.pop('surname')}".strip()
     return [each for each, _ in rows], [owner for _, owner in rows]
 
 
-def sizes(products: list[Record], rng: Random) -> Owned:
-    """Each product in several sizes or colours, and some of those entered twice."""
-    column, rows = rng.choice(["title", "title", "size", "size", "pack"]), []
-    columns = [name for name in products[0] if name == "title" or rng.random() < 0.6]
+def variants(products: list[Record], rng: Random, *, worded: bool) -> Owned:
+    """Each product in two sizes or colours, or else with a word added or replaced; and some of
+    those entered twice."""
+    column, rows = "title" if worded else rng.choice(["title", "title", "size", "size", "pack"]), []
+    columns = [name for name in products[0] if name != "title" and rng.random() < 0.6]
     for number, product in enumerate(products):
-        words = product["title"].split()[: rng.randint(3, 12)]
-        base = {name: product[name] for name in columns} | {"title": " ".join(words)}
-        for size in rng.sample(rng.choice(_SIZES), 2):
-            retyped = list(words)
-            at = rng.randrange(len(words))
-            retyped[at] = mistyped(words[at], rng) if words[at].isalpha() else words[at].upper()
-            again = base | {"title": " ".join(retyped), rng.choice(columns[1:] or ["note"]): ""}
-            for each in [base, again][: rng.randint(1, 2)]:
-                sized = each | {column: f"{each.get(column, '')} {size}".strip()}
-                rows.append((sized, f"{number} {size}"))
+        words = product["title"].split()[: rng.randint(4, 12)]
+        others = [word for word in rng.choice(products)["title"].split() if word not in words]
+        others += _SIZES[-1]
+        extras = [rng.choice(others), rng.choice(["", "", rng.choice(others)])]
+        for extra in dict.fromkeys(extras if worded else rng.sample(rng.choice(_SIZES), 2)):
+            made = {"title": " ".join(words)} | {name: product[name] for name in columns}
+            made[column] = f"{made.get(column, '')} {extra}".strip()
+            if "price" in made and rng.random() < 0.5:
+                made["price"] = rng.choice(products)["price"]
+            retyped, at = made["title"].split(), rng.randrange(len(words))
+            retyped[at] = mistyped(words[at], rng) if words[at][4:].isalpha() else words[at].upper()
+            again = made | {"title": " ".join(retyped), rng.choice(columns or ["note"]): ""}
+            rows += [(each, f"{number} {extra}") for each in [made, again][: rng.randint(1, 2)]]
     rng.shuffle(rows)
     return [each for each, _ in rows], [owner for _, owner in rows]
