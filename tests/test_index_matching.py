@@ -10,8 +10,8 @@ import pytest
 
 import spacy_sts
 from spacy_sts import Index
+from spacy_sts.compare import assessment
 from spacy_sts.index import cascade, grouping, postings
-from spacy_sts.judge.network import Judge
 
 CODES = [f"XR-{number}" for number in random.Random(0).sample(range(1000, 10_000), 500)]
 TITLES = [f"Acme laser printer {code} with duplex tray" for code in CODES]
@@ -215,15 +215,14 @@ def test_grouping_works_in_batches_and_spares_the_judge(lite, monkeypatch):
 
 @pytest.fixture
 def questions(monkeypatch):
-    """The pairs of texts that the judge is given to read."""
-    asked, real = [], Judge.reading
+    """The pairs of texts that are put to the judge for a verdict."""
+    asked, real = [], assessment._assess
 
-    def reading(self, given):
-        listed = list(given)
-        asked.extend({each for each in listed if isinstance(each[0], str)})
-        return real(self, listed)
+    def assess(referee, comparisons):
+        asked.extend(tuple(text.text for text in each.texts) for each in comparisons)
+        return real(referee, comparisons)
 
-    monkeypatch.setattr(Judge, "reading", reading)
+    monkeypatch.setattr(assessment, "_assess", assess)
     return asked
 
 

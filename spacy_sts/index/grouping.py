@@ -32,7 +32,7 @@ class Grouping:
     def __init__(self, store: Store, cascade: Cascade) -> None:
         self.leader_of: dict[int, int] = {}
         self.closest: dict[int, tuple[Outcome, int]] = {}
-        """For each row that came close to an earlier one, the one that it joined or came closest to."""
+        """For each row that came close to earlier ones, the one that it joined, or the closest."""
         self.verdicts: dict[Rows, TokenVerdict] = {}
         self._store, self._cascade = store, cascade
         self._leaders = GrowingSet(store.vectors)

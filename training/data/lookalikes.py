@@ -4,8 +4,6 @@ import re
 from random import Random
 from string import ascii_lowercase, digits
 
-from rapidfuzz.distance import OSA
-
 Record = dict[str, str]
 Owned = tuple[list[Record], list[str]]
 """Records, and which person or product each is of."""
@@ -66,12 +64,9 @@ def _relative(person: Record, rng: Random, people: list[Record]) -> Record:
     relative = person | {name: other[name] for name in (*own, "soc_sec_id")}
     if own == ("given_name",) and rng.random() < 0.15:
         relative["soc_sec_id"] = str(int(person["soc_sec_id"]) + 1)
+    if own == born and rng.random() < 0.4:
+        relative["surname"] += " jr"
     return relative
-
-
-def _unlike(a: Record, b: Record) -> bool:
-    names = "given_name", "date_of_birth"
-    return any(a[name] and b[name] and OSA.distance(a[name], b[name]) > 2 for name in names)
 
 
 def sister(title: str, rng: Random) -> str | None:
@@ -95,10 +90,6 @@ def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
             rows.append((_relative(person, rng, people), f"{owner}'s relative"))
     whole = rng.random() < 0.3
     columns = [n for n in people[0] if "name" in n or rng.random() < 0.45 or whole]
-    if "soc_sec_id" not in columns:
-        # Without it, a copy that has another first name or date of birth passes for a relative.
-        originals = {owner: each for each, owner in rows}
-        rows = [(each, owner) for each, owner in rows if not _unlike(each, originals[owner])]
     # Where the columns do not tell a relative from a copy, the relative is left out.
     rows = [({name: each[name] for name in columns}, owner) for each, owner in rows]
     firsts = {owner: each for each, owner in rows}
