@@ -43,7 +43,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "μl: microliter": 1e-6, "ml cm³ cm3: cc milliliter": 1e-3, "cl: centiliter": 0.01,
         "dl: deciliter": 0.1, "l: ltr liter": 1, "m³ m3: cubic_meter": 1e3,
         ": gal gallon": _GALLON, ": qt quart": _GALLON / 4, ": pint": _GALLON / 8,
-        ": fl_oz fluid_ounce": _GALLON / 128, ": cup": _GALLON / 16,
+        ": fl_oz fluid_ounce": _GALLON / 128, "c: cup": _GALLON / 16,
         ": tsp teaspoon": 0.005, ": tbsp tablespoon": 0.015,
     },
     "speed": {

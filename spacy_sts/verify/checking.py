@@ -25,6 +25,7 @@ from spacy_sts.verify.sources import Parsed, Place, ReadSource
 _CLAIMS_AT_ONCE = 64
 _NEAR_COPY = 0.6
 """With fewer of their words in common, no one place shows where two sentences disagree."""
+_DOUBTED = 0.7
 _WORD = re.compile(r"\S+")
 
 
@@ -59,10 +60,14 @@ class _Case(NamedTuple):
 
 
 def _doubtful(case: _Case, doubts: Sequence[float], marked: Sequence[Place]) -> list[Place]:
-    """The runs of words that the judge doubts at least half as much as the worst, or we mark."""
+    """The runs of words that the judge doubts nearly as much as the worst, or that are marked."""
     places = (case.read.place(*word.span()) for word in _WORD.finditer(case.read.text))
     words = [(place, doubt) for place, doubt in zip(places, doubts, strict=True) if place]
-    bar, runs, goes_on = max((doubt for _, doubt in words), default=0) / 2, list[Place](), False
+    bar, runs, goes_on = (
+        max((doubt for _, doubt in words), default=0) * _DOUBTED,
+        list[Place](),
+        False,
+    )
     for place, doubt in words:
         is_doubted = doubt >= bar or any(overlap(place, each[1:]) for each in marked)
         if is_doubted:
@@ -139,11 +144,13 @@ class Checker:
 
         by_rule = placed([conflict for own in comparison.by_rule for conflict in own])
         values, names = source.missing(claim)
-        # A value is in sure conflict only if no evidence from the same text has it.
         lacking = claim.lacking([each for each in case.evidence if each.origin == best.origin])
-        sure = any(c.sure and any(overlap(a[1:], v[1:]) for v in lacking) for c, a, _ in by_rule)
-        conflicts = by_rule
         near = [part.excerpts for part in comparison.parts if part.excerpts.in_common >= _NEAR_COPY]
+        at_odds = [
+            a for c, a, _ in by_rule if c.sure and any(overlap(a[1:], v[1:]) for v in lacking)
+        ]
+        # In a claim that draws on several statements, a value may well be about something else.
+        sure, conflicts = bool(at_odds and (near or len(case.evidence) == 1)), by_rule
         if near and not conflicts:
             conflicts = placed(meaning_conflicts(None, near[0]))
         weighed = {
@@ -155,6 +162,8 @@ class Checker:
             "lacks_name": min(len(names), 2),
             "value_elsewhere": float(len(lacking) > len(values)),
             "conflict": max((each.strength for each, _, _ in by_rule), default=0),
+            "value_at_odds": float(bool(at_odds)),
+            "statements": log(len(case.evidence)),
             "length": log(len(reading.doubts)),
             **case.retrieved.overlap,
             **self._by_verdict(case, comparison),
@@ -173,8 +182,6 @@ class Checker:
             sure or bool(on_topic and denial >= LIKELY and not claim.analysis.foreign),
             [(c.kind, a, b) for c, a, b in conflicts] or [(MEANING, claim.place(), best.place())],
             missing,
-            _doubtful(
-                case, reading.doubts, [*missing, *(a for c, a, _ in by_rule if c.sure and sure)]
-            ),
+            _doubtful(case, reading.doubts, missing + at_odds),
             (case.retrieved.premise, case.read.text),
         )

@@ -1,5 +1,6 @@
 """A text or a source, read once: its statements, their index, and the parse of those in use."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -11,7 +12,7 @@ from spacy.tokens import Doc, Span
 from spacy_sts.compare.rules.names import GivenNames
 from spacy_sts.judge.pieces import Splitter
 from spacy_sts.text.analysis import Analyser, Analysis
-from spacy_sts.text.annotation import Range
+from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.processing import TextAnalyser
 from spacy_sts.text.statements import read_statements
@@ -19,6 +20,10 @@ from spacy_sts.text.statements.statement import Form, Wording
 from spacy_sts.values.comparing import equal_values, missing_values
 from spacy_sts.verify.claims import claimed
 from spacy_sts.verify.evidence import Source
+
+_CITING = re.compile(
+    r"(?i)\b(?:passage|document|source|excerpt|page)s? #?\d+(?:(?:,| and|-) ?\d+)*|\((?:source|see)\b[^()]*\)"
+)
 
 
 class Place(NamedTuple):
@@ -50,10 +55,11 @@ class Parsed(NamedTuple):
         return Place(self.origin, *(own or self.wording.place() or (0, 0)))
 
     def written(self, passage: Passage, found: Sequence[Range]) -> Iterator[Place]:
-        """Those of a passage's runs of tokens that the text itself has."""
+        """Those of a passage's runs of tokens that the text itself has, other than to cite."""
+        cited = [each.span() for each in _CITING.finditer(self.wording.text)]
         for start, end in found:
-            tokens = passage.start + start, passage.start + end
-            if place := self.wording.place(*self._characters(tokens)):
+            own = self._characters((passage.start + start, passage.start + end))
+            if (place := self.wording.place(*own)) and not any(overlap(own, c) for c in cited):
                 yield Place(self.origin, *place)
 
     def lacking(self, given: Sequence["Parsed"] | Sequence[Analysis]) -> list[Place]:

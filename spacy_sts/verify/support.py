@@ -16,7 +16,9 @@ SUPPORT_SIGNS = {
     **dict.fromkeys(("judge_support", "judge_follows", "same", "pairs_in_source"), RISING),
     **dict.fromkeys(("words_in_best", "words_in_evidence", "words_in_source"), RISING),
     **dict.fromkeys(("judge_doubt", "weight_lacking", "lacks_value", "lacks_name"), FALLING),
-    **dict.fromkeys(("value_elsewhere", "conflict", "pair_contradiction"), FALLING),
+    **dict.fromkeys(
+        ("value_elsewhere", "value_at_odds", "conflict", "pair_contradiction"), FALLING
+    ),
 }
 FAITHFUL_SIGNS = {"least": RISING, "second": RISING, "claims": FREE}
 

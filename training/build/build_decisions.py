@@ -15,7 +15,7 @@ from spacy_sts.api.labels import Row
 from spacy_sts.api.weighing import weigh
 from spacy_sts.compare.decision import FAITHFUL, SAME, SUPPORT, Decision, as_evidence, decision_file
 from spacy_sts.compare.evidence import SAME_SIGNS
-from spacy_sts.judge.learning.examples import ENTAILS, Example
+from spacy_sts.judge.learning.examples import Example
 from spacy_sts.model.cases import weakest_parts
 from spacy_sts.model.decision_fitting import fit_decision
 from spacy_sts.model.model import decision_of
@@ -51,7 +51,7 @@ class Checked(NamedTuple):
     def labels(self) -> list[bool]:
         """Whether each claim is right."""
         if self.row.wrong is None:
-            return [self.row.label == ENTAILS] * len(self.claims)
+            return [self.row.label.entails == 1] * len(self.claims)
         places = (each.claim for each in self.claims)
         return [not any(i < p.end and p.start < j for i, j in self.row.wrong) for p in places]
 
