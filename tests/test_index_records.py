@@ -7,8 +7,6 @@ import polars as pl
 import pytest
 
 from spacy_sts import Index, InputError
-from spacy_sts.compare.decision import shipped_decision
-from spacy_sts.index.confidence import chances_of, evidence_of_pairs
 from spacy_sts.index.wording import match_words, read_wording
 
 FIRMS = [
@@ -74,8 +72,6 @@ def test_confidence_is_the_same_for_every_model_and_route(firms, core):
     [link], [other] = firms.link([query]), Index(core, FIRMS).link([query])
     found = {match.id: match.confidence for match in firms.search(query)}
     assert link.confidence == other.confidence == found[0] > found[1]
-    [weighed, *_] = evidence_of_pairs([(query, firm) for firm in FIRMS])
-    assert chances_of(shipped_decision(weighed.decision), [weighed.finding]) == [link.confidence]
 
 
 @pytest.mark.parametrize(

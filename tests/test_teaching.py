@@ -17,12 +17,14 @@ from spacy_sts.compare.decision import RISING, Curve, Decision
 from spacy_sts.model.cases import Case, chances_of
 from spacy_sts.model.fitting import split
 from spacy_sts.model.metrics import Outcome, outcome_for
+from spacy_sts.model.model import open_model, revised
 from spacy_sts.model.teaching import at_even_odds, teach
 
 pytestmark = pytest.mark.filterwarnings("ignore:The labels run against")
 
 THINGS = ["lamp", "pump", "fan", "bell", "motor", "heater", "printer", "router", "kettle", "drill"]
 PLACES = ["kitchen", "office", "garage"]
+MAKES, KINDS = ["Acmo", "Borvik", "Celtrane", "Dunlow"], ["compact", "deluxe"]
 START = Decision({"lead": Curve([-4, 0, 4], [-4, 0, 4])}, 0)
 
 
@@ -271,3 +273,71 @@ def test_the_commands_teach_and_evaluate(run):  # noqa: F811
     status, _, err = run("train", "alike.csv", "--task", "verify", "--output", "checker")
     assert status == 1 and "Every label is yes" in err
     assert Path("checker/meta.json").read_bytes() == saved
+
+
+def shop():
+    """Its orders name a supplier's code, which its catalogue never has. Half have no partner."""
+    names = [f"{make} {kind} {thing}" for make, kind, thing in product(MAKES, KINDS, THINGS)]
+    listed = {name: f"{name} {100 + number}x" for number, name in enumerate(names)}
+    catalogue = [listed[name] for name in names[::2]]
+    return catalogue, {f"{name} {700 + n}x": listed[name] for n, name in enumerate(names)}
+
+
+def test_the_loop_from_a_review_to_better_links(run):  # noqa: F811
+    catalogue, partners = shop()
+    write("catalogue.csv", [["text"], *zip(catalogue, strict=True)])
+    write("orders.csv", [["text"], *zip(partners, strict=True)])
+
+    def mistakes(*options):
+        status, out, _ = run("link", "orders.csv", "catalogue.csv", "--no-one-to-one", *options)
+        links = [row[:2] for row in csv.reader(out.splitlines())][1:]
+        assert status == 0 and len(links) == len(partners)
+        return sum(b != (partners[a] if partners[a] in catalogue else "") for a, b in links)
+
+    # It links every row, and doubts them all.
+    unsure = Decision(
+        {"found_a": Curve(np.linspace(0, 1, 11).tolist(), [n / 50 for n in range(11)])}, 0
+    )
+    revised(open_model("lite"), {"decision-confidence.json": unsure.to_bytes()}).to_disk("unsure")
+    before = mistakes("--model", "unsure", "--review", "review.csv")
+    with Path("review.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    for row in rows[1:]:
+        row[0] = "YES" if partners[row[1]] == row[2] else "False"
+        row[4] = row[4].replace(".", ",")
+    # As a spreadsheet saves it where the decimal mark is a comma.
+    write("review.csv", [header, *rows], delimiter=";")
+    status, _, err = run("train", "review.csv", "--base", "unsure", "--output", "shop")
+    assert status == 0 and "skipped 1 pair without a label" in err
+    assert not Path("shop/judge.onnx").exists()
+    assert mistakes("--model", "shop") < before / 2
+    rows[3][-1] = rows[3][-1][:20]
+    write("cut.csv", [header, *rows])
+    assert "cut.csv, line 5: the evidence is" in run("train", "cut.csv", "--output", "cut")[2]
+
+
+def test_plain_pairs_of_records_teach_links(lite):
+    catalogue, partners = shop()
+    pairs = [
+        ({"name": a}, {"name": b}, partners[a] == b)
+        for number, a in enumerate(partners)
+        for b in catalogue[number // 2 : number // 2 + 1]
+    ]
+    model = spacy_sts.train(lite, pairs, task="link")
+    assert model.validation.f1 > max(model.validation.base.f1, 0.9)
+    with pytest.raises(InputError, match="several decisions"):
+        spacy_sts.train(lite, [*pairs, ("a text", "", 0)], task="link")
+    with pytest.raises(InputError, match="none to fine-tune"):
+        spacy_sts.train(lite, pairs, task="link", fine_tune=True)
+
+
+def test_a_review_of_duplicate_texts_teaches_same(run):  # noqa: F811
+    write("texts.csv", [["text"], ["The lamp is off."], ["Bees dance."]])
+    assert run("dedup", "texts.csv", "--model", "lite", "--review", "review.csv")[0] == 0
+    assert "None of the 0 rows has a label" in run("train", "review.csv", "--output", "desk")[2]
+    header = Path("review.csv").read_text("utf-8-sig").strip().split(",")
+    cells = [{"a": a, "b": b, "label": label, "decision": "same"} for a, b, label in tickets()[:20]]
+    write("review.csv", [header, *([row.get(name) for name in header] for row in cells)])
+    command = "train", "review.csv", "--base", "lite", "--output", "desk"
+    assert 'Its task is "same"' in run(*command, "--task", "link")[2]
+    assert run(*command)[0] == 0 and Path("desk/decision-same.json").exists()

@@ -48,12 +48,14 @@ def evaluate_decision(
         )
     order = np.argsort(-abs(chances - gold), kind="stable").tolist()
     wrong = [i for i in order if (chances[i] >= decision.threshold) != gold[i]][:_WORST_MISTAKES]
+
+    def mistake(i: int) -> Mistake:
+        a, b = labels.rows[i].texts
+        return Mistake(labels.positions[i], a, b, bool(gold[i]), float(chances[i]))
+
     return replace(
         measure_decision(task, chances, gold, decision.threshold, labels.skipped),
         base=before,
         for_precision=outcome_for(precision, chances, gold),
-        worst=[
-            Mistake(labels.positions[i], *labels.rows[i].texts, bool(gold[i]), float(chances[i]))
-            for i in wrong
-        ],
+        worst=list(map(mistake, wrong)),
     )

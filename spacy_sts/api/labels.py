@@ -3,7 +3,9 @@
 import os
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from more_itertools import map_reduce
 
 from spacy_sts.api.batches import Pairs, checked_with
 from spacy_sts.errors import InputError, StsWarning
+from spacy_sts.index.inputs import check_given
 from spacy_sts.support.arrays import Floats, Ints
 from spacy_sts.support.storage import PathLike
 from spacy_sts.tables import open_pairs
@@ -23,7 +26,9 @@ from spacy_sts.verify.verifier import check_case
 TASKS = SAME, LINK, VERIFY = "same", "link", "verify"
 FEWEST_PAIRS = 10
 
-_GIVEN_NAMES = {SAME: (), LINK: (), VERIFY: QUESTION_NAMES}
+_GIVEN_NAMES = {SAME: (), LINK: ("evidence",), VERIFY: QUESTION_NAMES}
+
+_REVIEW_NAMES = "decided", "decision", "evidence"
 
 
 class Row(NamedTuple):
@@ -31,9 +36,11 @@ class Row(NamedTuple):
     b: Any
     label: object = None
     given: Any = None
-    """The question that an answer replies to."""
+    """The question that an answer replies to, or the evidence of a reviewed link."""
     where: str = ""
     group: Hashable = None
+    decision: str | None = None
+    """The one that was in doubt, if the row is from a review."""
 
     @property
     def texts(self) -> tuple[str, str]:
@@ -55,16 +62,32 @@ def read_rows(path: PathLike, task: str, group: str | None = None, **options: An
         named = (keys.index(name) for name in _GIVEN_NAMES[task] if name in keys)
         given = next((i for i in named if i not in table.layout.texts), None)
         grouping = None if group is None else table.index_of(group, "--groups")
+        decision = keys.index("decision") if set(_REVIEW_NAMES) <= set(keys) else None
         for a, b, label, row in table:
-            extra, key = (as_text(row.cell(i)).strip() or None for i in (given, grouping))
-            rows.append(Row(a, b, label, extra, table.where(row.line), key))
+            extra, *more = (
+                as_text(row.cell(i)).strip() or None for i in (given, grouping, decision)
+            )
+            rows.append(Row(a, b, label, extra, table.where(row.line), *more))
     return rows
+
+
+def task_of_review(path: str, **options: Any) -> str | None:
+    """A file from ``--review`` says what its labels teach."""
+    if not Path(path).is_file():
+        return None
+    with suppress(InputError), open_pairs(path, **options) as table:
+        keys = list(map(name_key, table.header or ()))
+        if set(_REVIEW_NAMES) <= set(keys):
+            of_same = any(each.row.cell(keys.index("decision")) == SAME for each in table)
+            return SAME if of_same else LINK
+    return None
 
 
 def as_rows(pairs: Pairs | PathLike, task: str) -> Rows:
     def check(a: Any, b: Any, label: object = None) -> Row:
-        texts = check_case(a, b)[:2] if task == VERIFY else (check_text(a), check_text(b))
-        return Row(*texts, label)
+        side = check_given if task == LINK else check_text
+        a, b = check_case(a, b)[:2] if task == VERIFY else (side(a), side(b))
+        return Row(a, b, label)
 
     if task not in TASKS:
         raise InputError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_sts.api.labels import TASKS, Rows, read_rows
+from spacy_sts.api.labels import TASKS, Rows, read_rows, task_of_review
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.api.scoring import evaluate
 from spacy_sts.api.training import train
@@ -84,6 +84,10 @@ def _add_files(parser: ArgumentParser, task: str, precision: str) -> None:
     parser.add_argument("--precision", type=float, metavar="SHARE", help=precision)
 
 
+def _find_task(options: Namespace) -> None:
+    options.task = options.task or task_of_review(options.files[0], **shared.table_options(options))
+
+
 def _read_labels(path: str, options: Namespace, group: str | None = None) -> Rows:
     return read_rows(path, options.task, group, **shared.table_options(options))
 
@@ -138,6 +142,7 @@ def _train(options: Namespace) -> None:
     if options.base is not None and options.model is not None:
         options.misuse("give --base to adapt a model or --model to take its features, not both")
     output.check_destination(MODEL_FORMAT, options.output)
+    _find_task(options)
     if options.task:
         _teach(options)
     else:
@@ -223,17 +228,19 @@ def declare_evaluate(parser: ArgumentParser) -> None:
 
 
 def _evaluate(options: Namespace) -> None:
+    _find_task(options)
     sets: dict[str, Any] = {
         path: _read_labels(path, options) if options.task else _read(path, options)[0]
         for path in dict.fromkeys(options.files)
     }
     asked = {name: getattr(options, name) for name in ("task", "base", "precision")}
+    asked["progress"] = output.shows_progress()
     asked |= {"scale": options.scale} if options.task else {}
     with output.page_writer(options.report) as write_page:
         nlp = shared.load_pipeline(options)
         with shared.open_cluster(options.scheduler) as executor:
-            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor, **asked)
-            results = {name: run(sets[name], progress=output.shows_progress()) for name in sets}
+            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor)
+            results = {name: run(pairs, **asked) for name, pairs in sets.items()}
         if write_page:
             from spacy_sts.api.report import decision_report, evaluation_report
 

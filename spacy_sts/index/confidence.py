@@ -95,11 +95,3 @@ def chances_of(decision: Decision, findings: Sequence[Finding]) -> list[float]:
     evidence = [finding.evidence for finding in findings]
     chances = decision.chances(as_evidence(evidence)).tolist() if evidence else []
     return [1.0 if each.equal else chance for each, chance in zip(findings, chances, strict=True)]
-
-
-def evidence_of_pairs(pairs: Sequence[tuple[str | Cells, str | Cells]]) -> list[Candidate]:
-    """For labelled pairs that come without their table, whose second texts then stand for it."""
-    catalogue = Catalogue.of(b for _, b in pairs)
-    queries, stored = ([Item.of(pair[side]) for pair in pairs] for side in (0, 1))
-    found = catalogue.candidates(queries, [[catalogue.rows[item.text]] for item in stored])
-    return [next(c for c in own if c.item == b) for own, b in zip(found, stored, strict=True)]

@@ -79,8 +79,9 @@ def recalibrated(start: Decision, evidence: Evidence, labels: Floats) -> Decisio
     curves = {
         name: Curve(old.knots, [stretch * each for each in old.odds], stretch * old.unknown)
         for name, old in start.curves.items()
+        if not np.isnan(evidence[name]).all()
     }
-    return replace(start, curves=curves, bias=stretch * start.bias + shift)
+    return replace(start, curves={**start.curves, **curves}, bias=stretch * start.bias + shift)
 
 
 def fit_decision(

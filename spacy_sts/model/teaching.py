@@ -42,7 +42,9 @@ def refitted(
     cases, labels = [cases[i] for i in chosen], labels[chosen]
     weakest = zip(cases, weakest_parts(start, cases), strict=True)
     evidence = as_evidence([case.parts[number] for case, number in weakest])
-    signs = {name: signs.get(name, FREE) for name in evidence}
+    signs = {
+        name: signs.get(name, FREE) for name, own in evidence.items() if not np.isnan(own).all()
+    }
     start = recalibrated(start, evidence, labels)
     return [
         start if own == inf else fit_decision(evidence, labels, signs, start=start, restraint=own)
@@ -60,10 +62,17 @@ def _losses(chances: Floats, labels: Floats) -> Floats:
 
 
 def is_gain(new: Floats, old: Floats, labels: Floats, threshold: float) -> bool:
-    """Whether the labels are likelier by more than the standard error, with no more mistakes."""
-    gains = _losses(old, labels) - _losses(new, labels)
-    new_mistakes, old_mistakes = (((own >= threshold) != labels).sum() for own in (new, old))
-    return bool(gains.sum() > gains.std() * len(gains) ** 0.5 and new_mistakes <= old_mistakes)
+    """Whether the labels are likelier by more than the standard error, with no more mistakes.
+
+    Unless those are plainly fewer, that must hold with a lost yes counted twice, as F1 has it.
+    """
+
+    def exceeds(gains: Floats, errors: float) -> bool:
+        return bool(gains.sum() > errors * gains.std() * len(gains) ** 0.5)
+
+    mended = np.subtract(*(1.0 * ((own >= threshold) != labels) for own in (old, new)))
+    harmless = min(mended.sum(), mended @ (1 + labels)) >= 0 or exceeds(mended, 2)
+    return bool(harmless and exceeds(_losses(old, labels) - _losses(new, labels), 1))
 
 
 def teach(
