@@ -22,7 +22,8 @@ from spacy_sts.verify.claims import claimed
 from spacy_sts.verify.evidence import Source
 
 _CITING = re.compile(
-    r"(?i)\b(?:passage|document|source|excerpt|page)s? #?\d+(?:(?:,| and|-) ?\d+)*|\((?:source|see)\b[^()]*\)"
+    r"(?i)\b(?:passage|document|source|excerpt|page)s? #?\d+(?:(?:,| and|-) ?\d+)*"
+    r"|\((?:source|see)\b[^()]*\)"
 )
 
 
