@@ -11,7 +11,7 @@ OURS = {
 SUPPLIER = [
     {"brand": "SONY", "title": "Camcorder battery NPFH70"},
     {"brand": "Lexar", "title": "Jumpdrive Firefly USB flash drive, 4GB"},
-    {"brand": None, "title": "Jumpdrive Firefly USB flash drive, 8GB"},
+    {"brand": "", "title": "Jumpdrive Firefly USB flash drive, 8GB"},
     {"brand": "SONY", "title": "Camcorder battery NPFH50"},
 ]
 PRICES = [{"price": price} for price in (39.0, 7.5, 9.5, 29.0)]

@@ -84,7 +84,10 @@ def test_confidence_is_the_same_for_every_model_and_route(firms, core):
         (HELEN, {"first_name": "Clara"}, False),
         (HELEN, {"born": "2008-07-19"}, False),
         (BOTTLE, {"size": "500ml", "title": "Insulated stele water bottle"}, True),
+        (HELEN, {"last_name": "Varga Jr"}, False),
+        (HELEN, dict.fromkeys(HELEN) | {"city": "Norwich"}, False),
         (BOTTLE, {"size": "750 ml"}, False),
+        (BOTTLE, {"title": ""}, False),
         (BOTTLE, {"title": "Insulated steel water bottle, red"}, False),
     ],
 )
@@ -92,11 +95,14 @@ def test_slips_merge_and_sisters_stay_apart(lite, record, change, merges):
     assert bool(Index(lite, [record, record | change]).duplicates()) == merges
 
 
-def test_a_record_without_a_first_name_does_not_join_a_household(lite):
-    nameless = HELEN | {"first_name": "", "born": ""}
+def test_a_record_that_fits_two_people_does_not_join_them(lite):
     peter = HELEN | {"first_name": "Peter", "born": "1978-11-20"}
-    [group] = Index(lite, [nameless, HELEN, peter]).duplicates()
-    assert group in ([0, 1], [0, 2])
+    rows = [
+        HELEN | {"first_name": "P.", "born": ""},
+        peter,
+        peter | {"first_name": "Paula", "born": "1981-05-02"},
+    ]
+    assert Index(lite, rows).duplicates() in ([[0, 1]], [[0, 2]])
 
 
 def test_results_name_the_columns_and_a_missing_cell_counts_for_nothing(lite):

@@ -31,9 +31,11 @@ _Pairs = list[tuple[Id, Id]]
 
 
 class Audit(ABC):
-    """Attributes:
-    first_of: For each id that is removed, the one that is kept in its place.
-    close_to: For each id that is kept though it came close to an earlier one, that one.
+    """What was decided about each entry.
+
+    Attributes:
+        first_of: For each id that is removed, the one that is kept in its place.
+        close_to: For each id that is kept though it came close to an earlier one, that one.
     """
 
     def __init__(
@@ -43,8 +45,10 @@ class Audit(ABC):
         leaders: dict[Id, int],
         closest: dict[int, int],
         comparer: Comparer,
+        progress: bool,
     ) -> None:
         self._vocab, self._contents, self._comparer = vocab, contents, comparer
+        self._progress = progress
         self._known: dict[tuple[int, int], TokenVerdict] = {}
         groups = map_reduce(leaders, leaders.__getitem__)
         self.groups = [group for group in groups.values() if len(group) > 1]
@@ -55,12 +59,14 @@ class Audit(ABC):
         return self._contents.store.rows[self._contents.entries[key].text]
 
     def _explained(self, pairs: _Pairs) -> Iterator[tuple[Id, Id, TokenVerdict, dict[str, Any]]]:
-        for batch in chunked(pairs, _PAIRS_A_BATCH):
-            rows = [(self._row(a), self._row(b)) for a, b in batch]
-            new = [pair for pair in dict.fromkeys(rows) if pair not in self._known]
-            self._known.update(zip(new, self._comparer.ask(verdicts_of, new), strict=True))
-            for (a, b), pair, more in zip(batch, rows, self._of_records(batch), strict=True):
-                yield a, b, self._known[pair], more | {"same": self._known[pair].same}
+        with progress_bar("Explaining", "pairs", len(pairs), shown=self._progress) as advance:
+            for batch in chunked(pairs, _PAIRS_A_BATCH):
+                rows = [(self._row(a), self._row(b)) for a, b in batch]
+                new = [pair for pair in dict.fromkeys(rows) if pair not in self._known]
+                self._known.update(zip(new, self._comparer.ask(verdicts_of, new), strict=True))
+                for (a, b), pair, more in zip(batch, rows, self._of_records(batch), strict=True):
+                    yield a, b, self._known[pair], more | {"same": self._known[pair].same}
+                advance(len(batch))
 
     def _of_records(self, pairs: _Pairs) -> list[dict[str, Any]]:
         return [{}] * len(pairs)
@@ -104,7 +110,7 @@ class _OfTexts(Audit):
         rows = {key: store.rows[entry.text] for key, entry in contents.entries.items()}
         leaders = {key: grouping.leader_of[n] for key, n in rows.items() if n in grouping.leader_of}
         closest = {row: grouping.leader_of[other] for row, (_, other) in grouping.closest.items()}
-        super().__init__(vocab, contents, leaders, closest, self._cascade.comparer)
+        super().__init__(vocab, contents, leaders, closest, self._cascade.comparer, progress)
         self._known, self._closest = grouping.verdicts, grouping.closest
 
     def _objection(self, verdict: TokenVerdict, more: dict[str, Any]) -> str:
@@ -112,8 +118,9 @@ class _OfTexts(Audit):
 
     def doubts(self) -> list[Doubt]:
         contents, least = self._contents, self._cascade.min_same or 0.5
+        firsts = [contents.copies[text][0] for text in contents.store.texts]
         near = [
-            (*(contents.copies[contents.store.texts[n]][0] for n in (row, other)), outcome)
+            (firsts[row], firsts[other], outcome)
             for row, (outcome, other) in self._closest.items()
             if outcome.same >= 0 and is_doubtful(outcome.same, least)
         ]
@@ -139,7 +146,7 @@ class _OfRecords(Audit):
         of = {entry.id: first for own, first in zip(copies, firsts, strict=True) for entry in own}
         leaders = {key: of[key] for key in contents.entries if key in of}
         closest = {n: firsts[other] for n, (_, other) in self._clustering.closest.items()}
-        super().__init__(vocab, contents, leaders, closest, Comparer(contents.store))
+        super().__init__(vocab, contents, leaders, closest, Comparer(contents.store), progress)
 
     def _of_records(self, pairs: _Pairs) -> list[dict[str, Any]]:
         items = [(self._contents.entries[a].item, self._contents.entries[b].item) for a, b in pairs]

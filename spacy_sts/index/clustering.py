@@ -55,7 +55,7 @@ class Clustering:
         return [group[0] for group in self._groups.values()]
 
     def _join(self, ours: list[int], theirs: list[int]) -> None:
-        """A record without a first name must not bring a whole household together."""
+        """A record with only an initial must not bring a whole household together."""
         if ours is theirs:
             return
         across = product(ours[:_MOST_MEMBERS], theirs[:_MOST_MEMBERS])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -66,11 +67,9 @@ class Catalogue:
         self, queries: Sequence[Item], also: Sequence[Iterable[int]] | None = None
     ) -> list[list[Candidate]]:
         """Each query's nearest in spelling, and the rows that are asked for besides."""
-        weigher, listed = self.weigher(), []
+        weigher, at, listed = self.weigher(), cache(self._at), []
         for rows, more in zip(self.shortlists(queries), also or [()] * len(queries), strict=True):
-            own = [
-                (row, item) for row in dict.fromkeys(chain(rows, more)) for item in self._at(row)
-            ]
+            own = [(row, item) for row in dict.fromkeys(chain(rows, more)) for item in at(row)]
             listed.append((own, sum(row in rows for row, _ in own)))
         pairs = [(q, item) for q, (own, _) in zip(queries, listed, strict=True) for _, item in own]
         parts = split_into(weigher.findings(pairs), [len(own) for own, _ in listed])

@@ -20,10 +20,9 @@ _FOR = (
     "near_keys",
 )  # fmt: skip
 _AGAINST = (
-    "lacking_a", "lacking_b", "other_word", "other_number", "other_code", "other_choice",
-    "other_start", "sole_code", "differing", "other_keys", "other_figures",
-    "other_title", "longer_name", "other_variant", "unproven_name", "keyless_name",
-    "unproven_keys", "sole_variant", "sole_word", "longer_title", "other_size",
+    "lacking_a", "lacking_b", "other_word", "other_code", "other_choice", "other_start",
+    "sole_code", "differing", "other_keys", "other_figures", "other_title", "other_version",
+    "unproven_name", "keyless_name", "unproven_keys", "unnamed", "sole_variant", "sole_word",
 )  # fmt: skip
 SIGNS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
 """All the evidence, and which way more of it may move a chance."""
@@ -45,6 +44,7 @@ _CHOICES = _COLOURS, _GENERATIONS, _SIZES, {"mr", "mrs", "ms", "miss"}
 _NAMING = re.compile(
     r"(?!.*(sur|last|family|street|city|state|country)).*(name|title|first|given|product$|item$)"
 )
+_ANY_NAME = re.compile(rf"{_NAMING.pattern}|.*(sur|last|family).?name")
 _VARYING = re.compile(r"size|colou?r|variant|capacity|volume|flavou?r|edition")
 _OF_A_HOME = re.compile(r"phone|\btel|fax|zip|post|addr|street|house|family|price")
 _MEASURE = re.compile(r"[\d.]+([mck]?[glm]|[kmgt]b|oz|lbs?|in|inch|ft|w|v|mah|pack)")
@@ -96,10 +96,8 @@ def _sisters(a: Side, b: Side) -> dict[str, float]:
     """Where each side has what the other lacks, they are seldom one thing."""
     lacking = [side.lacking() for side in (a, b)]
     codes = [[word.text for word, _ in own if _is_figure(word)][:_LONG_CODE] for own in lacking]
-    numbers = [[len(code) for code in own if code[0] <= "9" or code.isalpha()] for own in codes]
     return {
         "other_word": min(max((weight for _, weight in own), default=0) for own in lacking),
-        "other_number": min(4, *(max(own, default=0) for own in numbers)),
         "other_code": max(
             (Indel.normalized_similarity(x, y) for x in codes[0] for y in codes[1]), default=0
         ),
@@ -146,8 +144,10 @@ class Weigher:
 
     def findings(self, pairs: Sequence[tuple[Item, Item]]) -> list[Finding]:
         """Two records are compared in the columns that both have filled."""
+        if not pairs:
+            return []
         shared = [_shared(a, b) for a, b in pairs]
-        cosines = self._trigrams.cosines([(a.text, b.text) for a, b in shared]) if pairs else []
+        cosines = self._trigrams.cosines([(a.text, b.text) for a, b in shared])
         return [
             self._finding(*pair, float(cosine), given)
             for pair, cosine, given in zip(shared, cosines, pairs, strict=True)
@@ -171,14 +171,19 @@ class Weigher:
         }
         # Two sources word one thing differently all over. Sisters differ in one place.
         lacking = max(len(a.lacking()), len(b.lacking()), 1)
-        evidence["sole_code"] = bool(evidence["other_code"] or evidence["other_number"]) / lacking
+        evidence["sole_code"] = _has_other_figure(a, b) / lacking
         finding = Finding(
             evidence, (a, b), [], [], bool(ours.text.strip()) and given[0] == given[1]
         )
         if ours.cells is not None and theirs.cells is not None:
-            self._compare_columns(
-                finding, ours.cells, theirs.cells, _stand_in_name(given[0].cells or {})
-            )
+            filled = {n: cell for item in given for n, cell in (item.cells or {}).items() if cell}
+            naming = _stand_in_name(filled)
+            self._compare_columns(finding, ours.cells, theirs.cells, naming)
+            # A brand or a town in common says nothing, if the names could not be compared.
+            names = {n for n in filled if n == naming or _ANY_NAME.match(n.lower())}
+            unread = len(names - ours.cells.keys()) / max(len(names), 1)
+            keyed = evidence["same_key"] or (evidence["near_keys"] and unread < 1)
+            evidence["unnamed"] = 0 if keyed else unread
         return finding
 
     def _compare_cells(self, header: str, ours: str, theirs: str) -> tuple[bool, dict[str, float]]:
@@ -194,16 +199,18 @@ class Weigher:
             least, most = sorted(1 - side.share() for side in (a, b))
             other, slip = _has_other_figure(a, b), _is_slip(a, b, bool(_NAMING.match(header)))
             agrees = slip or not (numeric or least)
-            if _VARYING.search(header) or (_MEASURE.fullmatch(x) and _MEASURE.fullmatch(y)):
+            own = {word.text for word, _ in a.lacking() + b.lacking()}
+            if own and own <= _GENERATIONS:
+                agrees, found["other_version"] = False, True
+            elif _VARYING.search(header) or (_MEASURE.fullmatch(x) and _MEASURE.fullmatch(y)):
                 agrees = not (most or numeric or any({x, y} <= kind for kind in _CHOICES))
-                found["other_size"] = not agrees
+                found["other_version"] = not agrees
             elif _NAMING.match(header):
                 agrees, short = agrees and not other, max(len(a.words), len(b.words)) <= _NAME_WORDS
-                own = {word.text for word, _ in a.lacking() + b.lacking()}
-                found["other_variant"] = other or bool(own and own <= _COLOURS | _GENERATIONS)
+                found["other_variant"] = other or bool(own and own <= _COLOURS)
                 if not slip:
                     found["other_name" if short else "other_title"] = least
-                    found["longer_name" if short else "longer_title"] = most - least
+                    found["longer_title"] = not short and most > least
             elif not (agrees or _KEY.fullmatch(ours)):
                 found["other_figures"] = other
         if _KEY.fullmatch(ours) and not _OF_A_HOME.search(header):
@@ -243,7 +250,7 @@ class Weigher:
 
 _COLUMN_EVIDENCE = (
     "agreeing", "alike", "same_key", "near_keys", "other_keys", "other_figures",
-    "other_name", "other_title", "longer_name", "longer_title", "other_variant", "other_size",
+    "other_name", "other_title", "longer_title", "other_variant", "other_version",
 )  # fmt: skip
 
 

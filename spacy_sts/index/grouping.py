@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 from more_itertools import chunked, map_reduce
+from rapidfuzz.distance import Indel
 
 from spacy_sts.index.cascade import Cascade, Outcome, Rows
 from spacy_sts.index.cells import is_missing
@@ -20,8 +21,8 @@ _BLOCK = 256
 _MOST_CANDIDATES, _MOST_READ = 12, 4
 _MOST_MEMBERS = 16
 """A text is checked for conflicts with this many of a group's latest wordings."""
-_ALIKE = 0.85
-"""From this cosine on, a pair is reported as close, however much a conflict lowers its estimate."""
+_ALIKE, _MOST_LETTERS = 0.85, 2000
+"""Texts that start with this much in common are close, however low a conflict puts their score."""
 # Nearness is the vectors' cosine, and this much of the cosine in words that so few texts share.
 _RARE_WORDS, _MOST_SHARING = 0.5, 32
 
@@ -53,8 +54,8 @@ class Grouping:
             self.leader_of |= {row: self.leader_of[own[0]] for own in block for row in own}
             advance(sum(map(len, block)))
 
-    def _candidates(self, rows: list[int]) -> dict[int, list[tuple[int, float]]]:
-        """Earlier leaders and rows of this block, with their cosines. The nearest come last."""
+    def _candidates(self, rows: list[int]) -> dict[int, list[int]]:
+        """Earlier leaders and rows of this block. The nearest come last."""
         vectors, shared, found = self._store.vectors, self._rare[rows] @ self._sharing, {}
         among = cosines(vectors[rows], vectors[rows])
         for i, near in enumerate(self._leaders.nearest(rows, _MOST_CANDIDATES)):
@@ -68,10 +69,10 @@ class Grouping:
             kept = cosine >= self._cascade.least_cosine
             nearness = (cosine + [gains.get(n, 0) for n in others.tolist()])[kept]
             best = np.flatnonzero(kept)[best_positions(nearness, _MOST_CANDIDATES)][::-1]
-            found[rows[i]] = list(zip(others[best].tolist(), cosine[best].tolist(), strict=True))
+            found[rows[i]] = others[best].tolist()
         return found
 
-    def _place(self, waiting: dict[int, list[tuple[int, float]]]) -> None:
+    def _place(self, waiting: dict[int, list[int]]) -> None:
         """In turns, in which each row meets its next candidate, or the leader that that has joined.
 
         Most rows will lead, so one that is not placed yet is met too. A match then waits for it.
@@ -80,24 +81,25 @@ class Grouping:
         accepted: dict[Rows, tuple[Outcome, TokenVerdict]] = {}
         read: Counter[int] = Counter()
         while waiting:
-            asked: dict[Rows, float] = {}
+            asked: list[Rows] = []
             joining: list[Rows] = []
             for row, own in waiting.items():
-                while own and (row, self.leader_of.get(own[-1][0], own[-1][0])) in refused:
+                while own and (row, self.leader_of.get(own[-1], own[-1])) in refused:
                     own.pop()
                 if not own or read[row] == _MOST_READ:
                     self.leader_of[row] = row
-                elif (pair := (row, self.leader_of.get(own[-1][0], own[-1][0]))) not in accepted:
-                    asked[pair] = own[-1][1]
+                elif (pair := (row, self.leader_of.get(own[-1], own[-1]))) not in accepted:
+                    asked.append(pair)
                 elif pair[1] in self.leader_of:
                     joining.append(pair)
-            for pair, (outcome, verdict) in zip(asked, self._cascade(list(asked)), strict=True):
+            for pair, (outcome, verdict) in zip(asked, self._cascade(asked), strict=True):
                 if outcome.merges and verdict:
                     accepted[pair] = outcome, verdict
                 else:
                     refused.add(pair)
                     read[pair[0]] += outcome.same >= 0
-                if outcome.near or asked[pair] >= _ALIKE:
+                a, b = (self._store.texts[each][:_MOST_LETTERS] for each in pair)
+                if outcome.near or Indel.normalized_similarity(a, b) >= _ALIKE:
                     close = outcome._replace(merges=False), pair[1]
                     self.closest[pair[0]] = max(self.closest.get(pair[0], close), close)
             refused.update(joining)

@@ -25,7 +25,7 @@ class Result:
 
 def _fields(result: Any) -> dict[str, object]:
     """By ``getattr``, since a field may be found only when it is read."""
-    return {each.name: getattr(result, each.name) for each in fields(result)} | vars(result)
+    return {**{each.name: getattr(result, each.name) for each in fields(result)}, **vars(result)}
 
 
 def plain(value: object) -> object:

@@ -24,7 +24,7 @@ _QUERIES_A_TABLE = 400
 _BEST = 3
 """Of a query's candidates, by their lead. The rest would teach nothing."""
 _FOLDS = 2
-_OF_A_RELATIVE = "keyless_name", "unproven_keys"
+_OF_A_RELATIVE = "keyless_name", "unproven_keys", "unnamed"
 _WORDED = "another word"
 _UNLIKE = {OF_RECORDS: _WORDED, OF_DUPLICATES: "Amazon-Google"}
 """Two shops word one product freely. Within one table, another word makes another product."""
@@ -136,7 +136,7 @@ def cases_of(lessons: Sequence[Lesson]) -> list[Case]:
             partners = [Item.of(task.texts[i]) for i in right]
             for each in sorted(own, key=lambda each: -each.finding.evidence["lead"])[:_BEST]:
                 evidence, label = each.finding.evidence, each.item in partners
-                # With another name or date of birth, and no key, a copy passes for a relative.
+                # Without its name or date of birth, and with no key, a copy passes for a relative.
                 if label and kind == "households" and any(map(evidence.get, _OF_A_RELATIVE)):
                     continue
                 # The records' labels are incomplete: a pair that is spelt alike is no mistake.

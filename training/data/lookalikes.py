@@ -80,6 +80,17 @@ def sister(title: str, rng: Random) -> str | None:
     )
 
 
+def _scraps(rows: list[tuple[Record, str]], rng: Random) -> list[tuple[Record, str]]:
+    """Rows with a cell or two, which could be anybody's."""
+    scraps = []
+    for record, owner in rng.sample(rows, len(rows) // 8):
+        names = [name for name in record if name not in ("title", "soc_sec_id", "modelno")]
+        kept = rng.sample(names, min(len(names), rng.randint(1, 2)))
+        if len(kept) < 2 or not set(kept) <= {"given_name", "surname", "date_of_birth"}:
+            scraps.append(({name: record[name] * (name in kept) for name in record}, f"{owner}?"))
+    return scraps
+
+
 def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
     """The people, more copies of some, and relatives, in some of the columns."""
     phones = {owner: str(rng.randrange(10**8, 10**9)) for owner in sorted(set(owners))}
@@ -101,6 +112,7 @@ def households(people: list[Record], owners: list[str], rng: Random) -> Owned:
     slips = 1 + len(columns) // 3
     copied = rng.sample(rows, len(rows) // 2)
     rows += [(copy(each, rng, people, rng.randint(1, slips)), owner) for each, owner in copied]
+    rows += _scraps(rows, rng)
     rng.shuffle(rows)
     for each, _ in rows if rng.random() < 0.4 else []:
         each["name"] = f"{each.pop('given_name')} {each.pop('surname')}".strip()
@@ -126,5 +138,6 @@ def variants(products: list[Record], rng: Random, *, worded: bool) -> Owned:
             retyped[at] = mistyped(words[at], rng) if words[at][4:].isalpha() else words[at].upper()
             again = made | {"title": " ".join(retyped), rng.choice(columns or ["note"]): ""}
             rows += [(each, f"{number} {extra}") for each in [made, again][: rng.randint(1, 2)]]
+    rows += _scraps(rows, rng)
     rng.shuffle(rows)
     return [each for each, _ in rows], [owner for _, owner in rows]
