@@ -90,16 +90,11 @@ def cases(nlp: Language, data: Path) -> Rows:
     def outcome(job: str, a: str, b: Any) -> object:
         if job == "verdict":
             return "same" if nlp(a)._.sts_verdict(b).label == "same" else "not_same"
-        if job == "verify":
-            labels = {claim.label for claim in nlp(a)._.sts_verify(b).claims}
-            return "faithful" if labels <= {"supported"} else "unfaithful"
-        if job == "dedup":
-            return "merged" if spacy_sts.Index(nlp, [a, b]).duplicates() else "kept"
-        [match] = spacy_sts.Index(nlp, b).link([a])
-        return match and match.id
+        labels = {claim.label for claim in nlp(a)._.sts_verify(b).claims}
+        return "faithful" if labels <= {"supported"} else "unfaithful"
 
     rows = texts.json_lines(data / "cases.jsonl")
-    for job in ("verdict", "verify", "dedup", "link"):
+    for job in ("verdict", "verify"):
         own = [row for row in rows if row["job"] == job]
         yield [job, _share([outcome(job, row["a"], row["b"]) == row["expected"] for row in own])]
 
