@@ -309,3 +309,10 @@ def test_a_table_has_questions_a_page_and_a_gate(tmp_path):
     html = page.read_text("utf-8")
     assert "2 of 3 answers" in html and "<b>Leeds" not in html
     assert max(html.index("line 3"), html.index("line 4")) < html.index("line 2")
+
+
+@pytest.mark.parametrize("denial", ["That report was wrong.", "However, this is not true."])
+def test_a_sentence_that_the_next_one_calls_false_supports_nothing(lite, denial):
+    claim = "The ferry stops in winter."
+    assert flagged(verify(lite, claim, f"{claim} {denial}"))
+    assert not flagged(verify(lite, claim, f"{claim} It is wrong to swim across."))

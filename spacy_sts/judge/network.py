@@ -173,15 +173,12 @@ class Judge:
     def _claim_reading(self, claim: str, logits: Floats) -> ClaimReading:
         contradicted, follows, _ = _classes(logits)[0].tolist()
         words, doubts = self.split.words(claim), np.full(len(claim.split()), -np.inf)
-        if len(logits) == IDLE:  # INTERIM
-            return ClaimReading(follows, follows, contradicted, 0, [0.0] * len(doubts))  # INTERIM
         np.maximum.at(doubts, words, logits[-1 - len(words) : -1])
         support, idle = _sigmoid(logits[SUPPORT]), _sigmoid(logits[IDLE])
         return ClaimReading(support, follows, contradicted, idle, list(map(_sigmoid, doubts)))
 
     def read_claims(self, pairs: Sequence[StringPair], source: Sightings) -> list[ClaimReading]:
         """Each is evidence from the source, and a claim. Together they must fit the window."""
-        source = None if "calibration" in self._arrays else source  # type: ignore  # INTERIM
         windows = ((p, join(self.split(p[0]), self.split(p[1]), source)) for p in set(pairs))
         with passes(self.logits, windows) as outputs:
             logits = outputs()

@@ -28,6 +28,11 @@ _LEAST_WORTH = 0.07
 # What a statement gains by all that it has of the claim, and by its pairs of words.
 _OWN_WEIGHT, _PAIR_WEIGHT = 0.2, 0.3
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
+_DENIAL = re.compile(
+    r"(?:\w+,? )?(?:[Tt]h(?:is|at)|[Ii]t)(?: \w+){0,2} (?:is|was|proved|turned out)"
+    r"(?: to be| \w+ly)? (?:false|untrue|wrong|incorrect|a myth|a hoax|(?:not|no longer) true)"
+    r"(?! (?:that|to)\b)"
+)
 
 WordVectors = Callable[[Sequence[str]], Floats]
 
@@ -133,11 +138,19 @@ class Source:
         return np.asarray(np.maximum.reduceat(alike[:, self._flat], self._starts, axis=1).round(4))
 
     def _needs(self, position: int, *, is_best: bool) -> list[int]:
-        """With its context and, for the best, a next statement that may qualify it or deny it."""
+        """With its context and, for the best, a next statement that may qualify it."""
         after = position + 1
         follows = after < len(self.statements) and self.statements[after].leans
         sequel = [after] * (is_best and follows and position in self._contexts[after])
-        return [position, *self._contexts[position][::-1], *sequel]
+        wanted = [position, *self._contexts[position][::-1], *sequel]
+        return [i + self._is_denied(i) for i in wanted]
+
+    def _is_denied(self, position: int) -> bool:
+        """Whether the next statement calls it false. That one is then read in its place."""
+        after = [
+            each.wording.text for each in self.statements[position + 1 : position + 2] if each.leans
+        ]
+        return any(map(_DENIAL.match, after))
 
     def _premise(self, chosen: Sequence[int]) -> str:
         parts = []

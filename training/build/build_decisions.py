@@ -1,7 +1,7 @@
 """Fit ``same``, ``support`` and ``faithful`` on rows that the shipped judge has not seen."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -34,6 +34,10 @@ from training.options import parse_options
 _DIFFERENT_SCORE, _SAME_SCORE = 3.6, 4.6
 _WRITTEN_WEIGHT = 0.5
 """Of a model-written row, against a real one."""
+_WRONG_MERGE_WEIGHT = 2
+"""A wrong "the same" is the worse mistake, and users' close pairs are less often the same."""
+_SAME_RESTRAINT = 15
+"""It spreads the weight over evidence that says the same, which serves other fields better."""
 
 
 class Weighed(NamedTuple):
@@ -111,10 +115,16 @@ def weigh_claims(checked: Sequence[Checked]) -> Iterator[Weighed]:
                     yield Weighed(own.row.kind, claim.weighed, label, is_real or _WRITTEN_WEIGHT)
 
 
-def fitted(rows: Sequence[Weighed], signs: dict[str, int]) -> Decision:
+def fitted(rows: Sequence[Weighed], signs: dict[str, int], restraint: float = 1) -> Decision:
     _, evidence, labels, weights = zip(*rows, strict=True)
     table = as_evidence(evidence)
-    return fit_decision(table, np.array(labels, float), signs, weights=np.array(weights, float))
+    shares = np.array(weights, float)
+    return fit_decision(table, np.array(labels, float), signs, weights=shares, restraint=restraint)
+
+
+def fit_same(rows: Iterable[Weighed]) -> Decision:
+    wary = [r if r.label else r._replace(weight=r.weight * _WRONG_MERGE_WEIGHT) for r in rows]
+    return fitted(wary, SAME_SIGNS, _SAME_RESTRAINT)
 
 
 def _supports(support: Decision, claims: Sequence[Finding]) -> list[float]:
@@ -133,8 +143,9 @@ def best_threshold(least: Floats, faithful: Floats, tasks: Sequence[str]) -> flo
     weights = np.array([1 / sizes[group] for group in groups])
     bars = np.unique(least)
     right = (least >= bars[:, None]) == faithful.astype(bool)
-    # The mean of the best few is steadier than the single best.
-    return round(float(bars[np.argsort(-(right @ weights))[: len(bars) // 10 + 1]].mean()), 3)
+    accuracy = right @ weights / len(sizes)
+    # Many are as good as the best. A stricter one lets fewer false claims through.
+    return round(float(np.quantile(bars[accuracy >= accuracy.max() - 0.01], 0.75)), 2)
 
 
 def fit_claims(checked: Sequence[Checked]) -> tuple[Decision, Decision]:
@@ -156,7 +167,7 @@ def main() -> None:
     options = parse_options(__doc__, choices={"decision": [SAME, SUPPORT]})
     nlp = spacy_sts.load("lite")
     if options.decision == SAME:
-        decisions = {SAME: fitted(list(weigh_pairs(nlp, options.data)), SAME_SIGNS)}
+        decisions = {SAME: fit_same(weigh_pairs(nlp, options.data))}
     else:
         both = fit_claims(check(nlp, aside_claims(options.data)))
         decisions = dict(zip((SUPPORT, FAITHFUL), both, strict=True))
