@@ -439,7 +439,7 @@ def test_verify_two_texts_or_files(run, tmp_path):
     assert [claim["label"] for claim in result["reverse"]["claims"]] == ["unsupported", "supported"]
     assert "add --files" in run("verify", *files)[2]
     assert run("verify", "a.txt", "gone.txt", "--files")[0] == 1
-    for wrong in (["one"], [*FEES, "--fail-under", "80"], ["--input", "x", "--html", "x.html"]):
+    for wrong in (["one"], [*FEES, "--fail-under", "80"], ["--input", "x", "--files"]):
         assert run("verify", *wrong)[0] == 2
 
 

@@ -57,11 +57,11 @@ def test_commands_score_and_index_on_a_cluster(client, lite, tmp_path, capsys):
     ]
     assert scores == pytest.approx(spacy_sts.score_pairs(lite, PAIRS), abs=1e-4)
     assert main(["search", "stocks fell.", "--columns", "b", "--top-k", "1", *cluster]) == 0
-    assert capsys.readouterr().out.splitlines()[1] == "2,Stocks fell.,5.0,,,1.0,same"
+    assert capsys.readouterr().out.splitlines()[1].startswith("2,Stocks fell.,5.0,,,1.0,same,1.0,")
     (tmp_path / "left.txt").write_text("stocks fell.\n")
     link = ["link", str(tmp_path / "left.txt"), str(table), "--right-columns", "b", *cluster[2:]]
     assert main(link) == 0
-    assert capsys.readouterr().out.splitlines()[1].endswith(",Stocks fell.,1.0,5.0,same,,")
+    assert capsys.readouterr().out.splitlines()[1].count(",Stocks fell.,1.0,5.0,same,,")
 
 
 def test_an_absent_scheduler_is_one_line(tmp_path, capsys):

@@ -49,7 +49,7 @@ def small():
 
 @pytest.fixture(autouse=True)
 def few_general_rows(tmp_path, monkeypatch):
-    general = {"same": [pair[:2] for pair in CLAIMS], "verify": CLAIMS * 2}
+    general = {"same": [pair[:2] for pair in CLAIMS], "verify": CLAIMS * 15}
     (tmp_path / "rows.json").write_text(json.dumps(general))
     monkeypatch.setattr(fine_tuning, "GENERAL_ROWS", tmp_path / "rows.json")
 

@@ -46,7 +46,7 @@ def lessons(data, epoch):
         sourced.Sourced("claim", f"It is {w}", (SOURCE,), CONTRADICTS, [(6, 9)] * (w != "red"))
         for w in WORDS[1:] + WORDS[:1] * 7
     ]
-    return (alike + others + claim_examples(claims)) * 60
+    return (alike + others + claim_examples(claims)) * 30
 
 
 @pytest.fixture
@@ -56,7 +56,10 @@ def prepared(tmp_path, monkeypatch):
     return lambda epoch: build_judge.prepare(tmp_path, tmp_path, epoch)
 
 
-def test_rows_are_prepared_fitted_and_exported(prepared, tmp_path):
+def test_rows_are_prepared_fitted_and_exported(prepared, tmp_path, monkeypatch):
+    # An untrained network needs more than a nudge.
+    monkeypatch.setattr(fitting, "_RATES", {"marks": 3e-2, "sightings": 3e-2, "support": 3e-2})
+    monkeypatch.setattr(fitting, "_NEW_RATE", 3e-3)
     network, arrays = tiny()
     vocabulary, stored = Vocabulary(arrays), io.BytesIO()
     build_judge.fit(network, vocabulary, prepared, tmp_path)

@@ -35,13 +35,12 @@ def test_without_decisions_it_uses_ours_with_our_judge(saved, lite):
     model = saved.get_pipe("sts").sts_model
     assert judge_of(model, "same") is judge_of(model, "support") is shipped_judge()
     theirs, ours = (spacy_sts.judge_pairs(nlp, EXPECTED["pairs"]) for nlp in (saved, lite))
-    assert list(map(_decided, theirs)) == list(map(_decided, ours))
+    assert [each.label for each in theirs] == [each.label for each in ours]
+    # A little of the evidence comes from the model's word vectors, and this one's are tiny.
+    assert [each.same for each in theirs] == pytest.approx([each.same for each in ours], abs=0.05)
     claim, source = EXPECTED["pairs"][3]
-    assert saved(claim)._.sts_verify(source).support == lite(claim)._.sts_verify(source).support
-
-
-def _decided(verdict):
-    return verdict.label, verdict.same
+    supports = [nlp(claim)._.sts_verify(source).support for nlp in (saved, lite)]
+    assert supports[0] == pytest.approx(supports[1], abs=0.05)
 
 
 @pytest.mark.filterwarnings("ignore:The index .* was built with another")

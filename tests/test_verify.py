@@ -204,6 +204,7 @@ def flagged(result):
         ("Hi Tom,\nThanks for writing! The cafe is shut on Sundays. I hope this helps.", True),
         ("According to the documents, Maria Holt runs the library (source: faq.pdf).", True),
         ("I couldn't find anything about late fees in the text.", True),
+        ("Hello! Penguins eat fish. Have a nice day.", False),
         ("Thanks for asking, the library lends bicycles!", False),
         ("Did you know that the library lends bicycles?", False),
         ("I can't find the fees, but the repairs cost 5 million euros.", False),
@@ -292,8 +293,8 @@ def test_a_table_has_questions_a_page_and_a_gate(tmp_path):
     true = " ".join(["The cafe is closed on Sundays."] * 9)
     rows = [
         ("", true),
-        ("Who runs the library?", "<b>Leeds"),
-        ("", f"{true} It cost $5."),
+        ("Who runs the library?", "Leeds"),
+        ("", f"{true} It cost <i>$5."),
         ("", ""),
     ]
     table, checked, page = (tmp_path / name for name in ("in.csv", "out.csv", "page.html"))
@@ -307,7 +308,7 @@ def test_a_table_has_questions_a_page_and_a_gate(tmp_path):
     assert [float(row["sts_faithful"]) > 0.5 for row in found[:3]] == [True, False, False]
     assert float(found[2]["sts_support"]) > 0.85 and "5" in found[2]["sts_doubtful"]
     html = page.read_text("utf-8")
-    assert "2 of 3 answers" in html and "<b>Leeds" not in html
+    assert "2 of 3 answers" in html and "<i>$5" not in html and "&lt;i&gt;" in html
     assert max(html.index("line 3"), html.index("line 4")) < html.index("line 2")
 
 

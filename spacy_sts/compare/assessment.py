@@ -123,7 +123,8 @@ class Assessment:
         if self.vetoed[number]:
             return True
         excerpts = self._parts[number].excerpts
-        if self._is_same(number) or self._agrees(read):
+        # Too little chance of being the same is no conflict, where each follows from the other.
+        if self._is_same(number) or self._agrees(read) or min(read.forth, read.back) >= LIKELY:
             return False
         if self._by_rule[number] or not all(excerpts.strings):
             return bool(self._by_rule[number])

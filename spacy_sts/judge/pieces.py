@@ -71,6 +71,12 @@ class Splitter:
         encoding = self._tokenizer.encode(plain(text))
         return Pieces(encoding.ids, [piece.lstrip("▁").casefold() for piece in encoding.tokens])
 
+    def cut(self, text: str, room: int) -> str:
+        """As much of its start as has no more pieces than that."""
+        while (size := len(self(text).ids)) > room:
+            text = text[: len(text) * room // size]
+        return text
+
     def words(self, text: str) -> list[int]:
         """For each piece, the number of the word of ``text.split()`` that it is part of."""
         owners = [i for i, word in enumerate(text.split()) for _ in plain(word).split()]

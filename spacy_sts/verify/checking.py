@@ -15,11 +15,13 @@ from spacy_sts.compare.decision import SUPPORT
 from spacy_sts.compare.meaning import meaning_conflicts
 from spacy_sts.errors import ModelError
 from spacy_sts.judge.network import LIKELY, ClaimReading, log_odds
+from spacy_sts.judge.pieces import WINDOW
 from spacy_sts.model.model import Model, compare, judge_of, referee_of
 from spacy_sts.text.annotation import overlap
 from spacy_sts.text.statements.statement import Wording
 from spacy_sts.verify.claims import read_claims
 from spacy_sts.verify.evidence import Retrieved
+from spacy_sts.verify.idle import sounds_idle
 from spacy_sts.verify.sources import Parsed, Place, ReadSource
 
 _CLAIMS_AT_ONCE = 64
@@ -57,6 +59,8 @@ class _Case(NamedTuple):
     evidence: list[Parsed]
     read: Wording
     """The claim as the judge reads it."""
+    is_cut: bool
+    """Whether it is too long to be read to its end, and so cannot be supported."""
 
 
 def _doubtful(case: _Case, doubts: Sequence[float], marked: Sequence[Place]) -> list[Place]:
@@ -101,9 +105,9 @@ class Checker:
                 else:
                     open_claims.append((origin, claim))
         for batch in chunked(open_claims, _CLAIMS_AT_ONCE):
-            for finding in self._examine(text.parse(batch), source):
-                is_idle = finding.weighed and finding.weighed["idle"] >= log_odds(LIKELY)
-                if is_idle:
+            findings = self._examine(text.parse(batch), source)
+            for (_, claim), finding in zip(batch, findings, strict=True):
+                if finding.weighed and finding.weighed["idle"] >= 0 and sounds_idle(claim.text):
                     skipped.append(finding.claim)
                 else:
                     found.append(finding)
@@ -115,7 +119,12 @@ class Checker:
         cases = []
         for claim, found in zip(claims, retrieved, strict=True):
             evidence = [parsed[i] for i in found.statements]
-            cases.append(_Case(claim, found, evidence, claim.respelt(evidence)))
+            read = claim.respelt(evidence)
+            room = WINDOW - len(self.judge.split(found.premise).ids)
+            fitting = len(self.judge.split.cut(read.text, room))
+            cases.append(
+                _Case(claim, found, evidence, read.part(0, fitting), fitting < len(read.text))
+            )
         asked = [(case.retrieved.premise, case.read.text) for case in cases]
         readings = self.judge.read_claims(asked, source.index.sightings)
         pairs = [(case.claim.analysis, case.evidence[0].analysis) for case in cases]
@@ -178,7 +187,7 @@ class Checker:
             claim.place(),
             [each.place() for each in case.evidence],
             weighed,
-            sure or claim.analysis.foreign,
+            sure or claim.analysis.foreign or case.is_cut,
             sure or bool(on_topic and denial >= LIKELY and not claim.analysis.foreign),
             [(c.kind, a, b) for c, a, b in conflicts] or [(MEANING, claim.place(), best.place())],
             missing,

@@ -30,11 +30,15 @@ def claimed(statements: Sequence[Statement], own: Statement) -> Wording:
     return Wording.joined([Wording.added(opening), Wording.added(label), own.wording.closed()])
 
 
+def _is_title(own: Statement) -> bool:
+    return own.form is Form.HEADER or (own.form is Form.HEADING and _length(own) <= _FEW_WORDS)
+
+
 def read_claims(statements: Sequence[Statement], question: str = "") -> list[Wording | None]:
-    """``None`` for a table's header, and for a heading that is checked with what it leads."""
+    """``None`` for a title, and for a lead-in that is checked with what it leads."""
     leads = {lead_of(statements, each) for each in statements}
     claims = [
-        None if i in leads or each.form is Form.HEADER else claimed(statements, each)
+        None if i in leads or _is_title(each) else claimed(statements, each)
         for i, each in enumerate(statements)
     ]
     asked = Wording.added(" ".join(question.split())).closed("?")

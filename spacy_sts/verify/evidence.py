@@ -164,12 +164,6 @@ class Source:
     def _size(self, text: str) -> int:
         return len(self._split(text).ids)
 
-    def _fitted(self, premise: str, room: int) -> str:
-        words = premise.split()
-        while len(words) > 1 and (size := self._size(" ".join(words))) > room:
-            words = words[: max(len(words) * room // size, 1)]
-        return " ".join(words)
-
     def retrieve(self, claim: str) -> Retrieved:
         """Each further statement is the one that adds most to what the chosen ones have."""
         words = _content(claim) or [""]
@@ -208,4 +202,4 @@ class Source:
             "weight_lacking": float(importance @ (1 - alone.max(1))),
             "pairs_in_source": float(np.mean([*map(bool, holders)] or [alone.max()])),
         }
-        return Retrieved(chosen, self._fitted(self._premise(chosen), room), overlap)
+        return Retrieved(chosen, self._split.cut(self._premise(chosen), room), overlap)

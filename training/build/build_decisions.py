@@ -97,11 +97,15 @@ def aside_claims(data: Path) -> list[Sourced]:
         for each in pairs.triples(data, "triples", rng, aside=True)
         if each.a.endswith(".")
     ]
+    own = list(sourced.written(data, aside=True))
+    # Real answers seldom leave their source's topic, and nothing else would teach what that means.
+    strays = [Sourced("stray", row.text, rng.choice(own).source) for row in edits[::2]]
     return [
         *sourced.ragtruth(data, "aside"),
         *sourced.wice(data, "dev"),
         *rng.sample(list(sourced.fool_me_twice(data, 2)), 300),
-        *sourced.written(data, aside=True),
+        *own,
+        *strays,
         *rng.sample(edits, 400),
     ]
 

@@ -76,7 +76,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def _is_json(text: str) -> bool:
     try:
-        return text.lstrip()[:1] in "[{" and bool(json.loads(text))
+        return text.lstrip()[:1] in "[{" and '"' in text and bool(json.loads(text))
     except (ValueError, RecursionError):
         return False
 
