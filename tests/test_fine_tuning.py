@@ -10,6 +10,7 @@ from test_judge_recipe import WIDTH, WORDS, tiny, torch
 import spacy_sts
 from spacy_sts.api import fine_tuning
 from spacy_sts.api.teaching import files_of_judge
+from spacy_sts.compare.decision import Curve, Decision
 from spacy_sts.judge.learning import fitting
 from spacy_sts.judge.learning.export import from_onnx, to_onnx
 from spacy_sts.model.model import content_of, open_model, revised
@@ -44,6 +45,9 @@ def small():
     network.output.bias.data[-1] = -5  # Or every claim would be skipped as idle.
     np.savez(stored, **arrays)
     judge = {"judge.onnx": to_onnx(network, [sample()]), "judge.npz": stored.getvalue()}
+    # The shipped decision would give an untrained judge no support to keep.
+    plain = Decision({"judge_support": Curve((-10, 10), (-10, 10))}, 0)
+    judge["decision-support.json"] = plain.to_bytes()
     return revised(lite, files_of_judge(lite) | judge)
 
 

@@ -140,7 +140,8 @@ def test_nothing_supports_nothing(lite, nothing):
 def test_strange_texts_are_checked_against_each_other(lite):
     strange = ["[1] a", "- \n1. x", "字" * 300, "a-b " * 90, "e\u0301 \r\n\r\n** 😀 the", "\0 5"]
     for result in verify_pairs(lite, pairwise(strange), both=True):
-        assert result.claims and result.support < 0.5 > result.reverse.support
+        claims = result.claims + result.reverse.claims
+        assert result.claims and "supported" not in {claim.label for claim in claims}
 
 
 def test_bad_input_is_refused(lite):
