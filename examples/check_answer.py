@@ -18,4 +18,6 @@ for claim in verification.claims:
     print(f"{claim.label}: {claim.span}")
     if claim.label != "unsupported":
         print(f"  passage {claim.passages[0] + 1} says: {claim.evidence[0]}")
-print(f"Support: {verification.support:.2f}")
+print(
+    f"Support: {verification.support:.2f}; faithful: {verification.faithful:.2f}"
+)
