@@ -27,14 +27,11 @@ def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Toke
         texts, spaces = ours.annotation.texts, ours.annotation.spaces
         for (start, end), (i, j) in equal_values(ours.structure, theirs.structure):
             place = theirs.start + i, theirs.start + j
-            written = [*texts[start:end]]
-            # The tokenizer leaves a sentence's stop on some units, as in "2 kW.".
-            written[-1] = written[-1].rstrip(".") + "." * theirs.annotation.texts[j - 1].endswith(
-                "."
-            )
             gaps = [*spaces[start : end - 1], theirs.annotation.spaces[j - 1]]
             in_place.update({position: [] for position in range(*place)})
-            in_place[place[0]] = [Token(place, *t) for t in zip(written, gaps, strict=True)]
+            in_place[place[0]] = [
+                Token(place, *t) for t in zip(texts[start:end], gaps, strict=True)
+            ]
     return [token for tokens in in_place.values() for token in tokens]
 
 

@@ -1,5 +1,6 @@
 """What the judge makes of pairs of strings. No batch and no thread count can move a result."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -37,6 +38,8 @@ StringPair = tuple[str, str]
 LIKELY = 0.5
 # One text says more only if entailment is this much likelier one way than the other.
 _LEAD = 0.2
+
+_DOUBLED_STOP = re.compile(r"(?<!\.)\.\.(?!\S)")
 
 _REMEMBERED_CHARACTERS = 2_000_000
 _ENTRY_CHARACTERS = 200
@@ -154,6 +157,9 @@ class Judge:
         return self._vocabulary.split
 
     def windows(self, pair: StringPair) -> Iterator[Inputs]:
+        # A respelt "2 kW." brings its own stop. A judge that was saved by 1.1 keeps its inputs.
+        if "calibration" not in self._arrays:
+            pair = _DOUBLED_STOP.sub(".", pair[0]), _DOUBLED_STOP.sub(".", pair[1])
         return _windows(*map(self._vocabulary.split, pair))
 
     def logits(self, stack: Inputs) -> Floats:
