@@ -149,7 +149,7 @@ def best_threshold(least: Floats, faithful: Floats, tasks: Sequence[str]) -> flo
     right = (least >= bars[:, None]) == faithful.astype(bool)
     accuracy = right @ weights / len(sizes)
     # Many are as good as the best. A stricter one lets fewer false claims through.
-    return round(float(np.quantile(bars[accuracy >= accuracy.max() - 0.01], 0.75)), 2)
+    return float(f"{np.quantile(bars[accuracy >= accuracy.max() - 0.01], 0.75):.2g}")
 
 
 def fit_claims(checked: Sequence[Checked]) -> tuple[Decision, Decision]:
