@@ -18,6 +18,4 @@ for claim in verification.claims:
     print(f"{claim.label}: {claim.span}")
     if claim.label != "unsupported":
         print(f"  passage {claim.passages[0] + 1} says: {claim.evidence[0]}")
-print(
-    f"Support: {verification.support:.2f}; faithful: {verification.faithful:.2f}"
-)
+print(f"Support: {verification.support:.2f}; faithful: {verification.faithful:.2f}")
