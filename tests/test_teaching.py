@@ -258,7 +258,8 @@ def write(path, rows, **form):
 
 def test_the_commands_teach_and_evaluate(run):  # noqa: F811
     write("train.csv", [("answer", "source", "label"), *answers(), ("No", "label", "")])
-    write("test.csv", [("answer", "source", "label"), *answers(["toaster"]), ("<b>", "x", "yes")])
+    mistaken = "The <b> fee is $5.", "The <b> fee is $9.", "yes"
+    write("test.csv", [("answer", "source", "label"), *answers(["toaster"]), mistaken])
     status, out, err = run("train", "train.csv", "--task", "verify", "--output", "checker")
     assert status == 0 and "core, held out" in out and "skipped 1 pair without a label" in err
     command = "evaluate", "test.csv", "--task", "verify", "--model", "checker", "--precision", "0.9"
