@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,7 @@ import psutil
 import pytest
 
 import spacy_sts
-from spacy_sts.support.parallel import map_batches
+from spacy_sts.support.parallel import map_batches, workers_for
 from spacy_sts.support.runtime import usable_cores, usable_threads
 
 PAIRS = [
@@ -156,3 +157,27 @@ def test_the_function_is_sent_once_to_a_running_worker():
 def test_bad_options_are_refused(lite, options, message):
     with pytest.raises(spacy_sts.InputError, match=message):
         spacy_sts.score_pairs(lite, [], **options)
+
+
+def test_the_collector_runs_again_after_a_batch_even_one_that_fails():
+    def fail(batch):
+        raise ValueError(gc.isenabled())
+
+    with pytest.raises(ValueError, match="False"):
+        list(map_batches(fail, [[1]]))
+    assert gc.isenabled()
+
+
+def test_a_collector_that_the_program_stopped_stays_so():
+    gc.disable()
+    try:
+        assert (list(map_batches(sum, [[1, 2]])), gc.isenabled()) == ([3], False)
+    finally:
+        gc.enable()
+
+
+def test_one_set_of_processes_serves_many_rounds():
+    with workers_for(lambda batch: os.getpid(), 2) as run:
+        alone = list(run([[1]]))
+        first, second = (set(run([[n] for n in range(8)])) for _ in range(2))
+    assert alone == [os.getpid()] and os.getpid() not in first and len(first | second) <= 2

@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.util import registry
 
+from spacy_sts.encoders.products import BlasOps
 from spacy_sts.errors import PipelineError
 from spacy_sts.model.model import DEFAULT_MODEL, Model, extractor_of, open_model
 from spacy_sts.pipeline.components import StsComponent, sts_of
@@ -30,6 +31,10 @@ def _english() -> Language:
     bare = {"nlp": {"tokenizer": {"@tokenizers": _BARE_TOKENIZER}}}
     nlp = spacy.load(DATA / "parser", config=bare)
     nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "spacy.Tokenizer.v1"}
+    ops = BlasOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        for layer in component.model.walk():  # type: ignore[attr-defined]
+            layer.ops = ops if layer.ops.device_type == "cpu" else layer.ops
     nlp.add_pipe("sts_spacing")
     return nlp
 

@@ -13,7 +13,7 @@ from more_itertools import flatten, split_into
 from spacy_sts.compare.comparison import Comparison, apply_rules, once, reading, size
 from spacy_sts.compare.conflict import KINDS, MEANING, ConflictCheck, TokenConflict
 from spacy_sts.compare.decision import Decision, as_evidence
-from spacy_sts.compare.evidence import evidence_of_same
+from spacy_sts.compare.evidence import evidence_of_reading, evidence_of_words
 from spacy_sts.compare.excerpts import Excerpts
 from spacy_sts.compare.meaning import meaning_conflicts
 from spacy_sts.compare.rules import unchecked_kinds
@@ -172,12 +172,12 @@ class Assessment:
 
 def _assess(referee: Referee, comparisons: Sequence[Comparison]) -> Iterator[Assessment]:
     with reading(referee.judge, comparisons) as finish:
-        apply_rules(comparisons)
+        worded = evidence_of_words(comparisons)
         readings = [own for own, _ in finish()]
-    evidence = []
-    for each, own in zip(comparisons, readings, strict=True):
-        in_groups = [[*flatten(each.by_rule[i] for i in group.pairs)] for group in each.together]
-        evidence.append(list(map(evidence_of_same, each.parts, own, each.by_rule + in_groups)))
+    evidence = [
+        [evidence_of_reading(read) | found for read, found in zip(*both, strict=True)]
+        for both in zip(readings, worded, strict=True)
+    ]
     rows = list(flatten(evidence))
     chances = referee.same.chances(as_evidence(rows)).tolist() if rows else []
     for each, own, weighed, same in zip(

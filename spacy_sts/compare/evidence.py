@@ -5,9 +5,10 @@ from math import log, nan
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import flatten
 from rapidfuzz.distance import OSA, Indel
 
-from spacy_sts.compare.comparison import Part
+from spacy_sts.compare.comparison import Comparison, Part, apply_rules, once
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.decision import FALLING, RISING
 from spacy_sts.compare.sentences import Sentence
@@ -74,18 +75,21 @@ def _by_vectors(part: Part, a: _Side, b: _Side) -> list[float]:
     return [float(wholes[0] @ wholes[1]), *covered, *gaps]
 
 
-def evidence_of_same(
-    part: Part, reading: Reading, by_rule: Sequence[TokenConflict]
-) -> dict[str, float]:
-    a, b = _Side.of(part.a), _Side.of(part.b)
-    names = sorted([_lone_names(a.words, b.words), _lone_names(b.words, a.words)])
-    lemmas = [[word.lemma for word in own.words] for own in (a, b)]
+def evidence_of_reading(reading: Reading) -> dict[str, float]:
     return {
         "judge_same": log_odds(reading.same),
         "judge_score": reading.score,
         "entails_least": log_odds(min(reading.forth, reading.back)),
         "entails_most": log_odds(max(reading.forth, reading.back)),
         "contradiction": log_odds(reading.contradiction),
+    }
+
+
+def _of_words(part: Part, by_rule: Sequence[TokenConflict]) -> dict[str, float]:
+    a, b = _Side.of(part.a), _Side.of(part.b)
+    names = sorted([_lone_names(a.words, b.words), _lone_names(b.words, a.words)])
+    lemmas = [[word.lemma for word in own.words] for own in (a, b)]
+    return {
         "conflict": max((conflict.strength for conflict in by_rule), default=0),
         "lone_names_least": min(names[0], 2),
         "lone_names_most": min(names[1], 2),
@@ -95,3 +99,14 @@ def evidence_of_same(
         "opening": float(lemmas[0][:1] == lemmas[1][:1]),
         **dict(zip(_BY_VECTORS, np.round(_by_vectors(part, a, b), 6).tolist(), strict=True)),
     }
+
+
+def evidence_of_words(comparisons: Sequence[Comparison]) -> list[list[dict[str, float]]]:
+    """For each one's parts, all that can be found while the judge is still reading."""
+
+    def of_parts(each: Comparison) -> list[dict[str, float]]:
+        in_groups = [[*flatten(each.by_rule[i] for i in group.pairs)] for group in each.together]
+        return list(map(_of_words, each.parts, each.by_rule + in_groups))
+
+    apply_rules(comparisons)
+    return once(comparisons, _of_words, lambda new: map(of_parts, new))

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from thinc.api import NumpyOps
 
 from spacy_sts.support.arrays import Floats
 
@@ -36,3 +37,11 @@ def one_blas_thread() -> Iterator[None]:
     finally:
         for library, count in lowered:
             library.set_num_threads(count)
+
+
+class BlasOps(NumpyOps):  # type: ignore[misc]
+    """Thinc's own BLIS takes three times as long on a processor that it does not know."""
+
+    def gemm(self, *arrays: Any, **options: Any) -> Any:
+        with one_blas_thread():
+            return super().gemm(*arrays, **options)

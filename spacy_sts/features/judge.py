@@ -10,6 +10,7 @@ from more_itertools import flatten
 
 from spacy_sts.compare.assessment import Referee, assess
 from spacy_sts.compare.comparison import Comparison, Part, reading
+from spacy_sts.compare.evidence import evidence_of_words
 from spacy_sts.compare.sentences import Sentence
 from spacy_sts.judge.network import EQUAL, UNRELATED, Question, Reading
 from spacy_sts.support.arrays import Floats, unit
@@ -90,8 +91,6 @@ def _row(
         *sorted([weighed.forth, weighed.back]),
         weighed.contradiction,
         share,
-        _cosine(comparison),
-        _overlap(comparison),
     ]
 
 
@@ -103,9 +102,12 @@ def judge_features(
     comparisons, again = tee(comparisons)
 
     def rows() -> Floats:
-        listed, read = list(again), finish()
-        found = zip(listed, read, assess(referee, listed), strict=True)
-        return np.array([_row(each, *own, judged.overall) for each, own, judged in found]).round(9)
+        # All that needs no reading comes first, since the judge is still at work.
+        evidence_of_words(listed := list(again))
+        alike = [(_cosine(each), _overlap(each)) for each in listed]
+        found = zip(listed, finish(), assess(referee, listed), strict=True)
+        read = [_row(each, *own, judged.overall) for each, own, judged in found]
+        return np.hstack([read, alike]).round(9)
 
     with reading(referee.judge, comparisons, _question_of_whole) as finish:
         yield rows

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from math import log
+from math import log, tanh
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,13 +102,12 @@ Question = StringPair | Reading
 
 def join_readings(readings: Sequence[Reading]) -> Reading:
     """Of the parts of one pair, which agrees only as far as its worst part does."""
-    table = np.array(readings, dtype=float)
-    agreeing, contradicting = table[:, 1:4].min(0).tolist(), table[:, 4:].max(0).tolist()
-    return Reading(float(table[:, 0].mean()), *agreeing, *contradicting)
+    scores, *chances = zip(*readings, strict=True)
+    return Reading(fmean(scores), *map(min, chances[:3]), *map(max, chances[3:]))
 
 
 def _sigmoid(logit: float) -> float:
-    return float(1 / (1 + np.exp(-float(logit))))
+    return (1 + tanh(logit / 2)) / 2
 
 
 def log_odds(chance: float) -> float:

@@ -1,10 +1,9 @@
 """Running the network on every core, while the caller is still finding what it should read."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
+from threading import Lock
 from typing import TypeVar
 
 import numpy as np
@@ -14,44 +13,50 @@ from spacy_sts.support.arrays import Floats
 from spacy_sts.support.runtime import usable_threads
 
 # Fetching the weights costs as much as 20 pieces do. A much larger pass outgrows the cache.
-_PIECES_A_PASS = 110
+_PIECES_A_PASS = 400
 
 _Key = TypeVar("_Key", bound=Hashable)
-
-
-def _groups(windows: Iterable[tuple[_Key, Inputs]]) -> Iterator[list[tuple[_Key, Inputs]]]:
-    """Of one length each, since padding would change the rounding."""
-    waiting: dict[int, list[tuple[_Key, Inputs]]] = defaultdict(list)
-    for key, window in windows:
-        length = len(window.ids)
-        waiting[length].append((key, window))
-        if length * len(waiting[length]) >= _PIECES_A_PASS:
-            yield waiting.pop(length)
-    yield from waiting.values()
 
 
 @contextmanager
 def passes(
     run: Callable[[Inputs], Floats], windows: Iterable[tuple[_Key, Inputs]]
 ) -> Iterator[Callable[[], dict[_Key, Floats]]]:
-    """Starts on the windows as they come, and yields the function that waits for their outputs."""
-    started: list[tuple[tuple[_Key, ...], Callable[[], Floats]]] = []
+    """Starts on the windows as they come, and yields the function that helps to finish them."""
+    waiting: dict[int, list[tuple[_Key, Inputs]]] = {}
+    outputs: dict[_Key, Floats] = {}
+    started: list[Future[None]] = []
+    lock, helpers = Lock(), usable_threads() - 1
+
+    def run_fullest() -> None:
+        """A pass has windows of one length, since padding would change the rounding."""
+        with lock:
+            if not waiting:
+                return
+            length = max(waiting, key=lambda each: each * len(waiting[each]))
+            own = waiting.pop(length)
+            group = [own.pop() for _ in range(min(len(own), -(-_PIECES_A_PASS // length)))]
+            if own:
+                waiting[length] = own
+        keys, inputs = zip(*group, strict=True)
+        stack = Inputs(*map(np.array, zip(*inputs, strict=True)))
+        outputs.update(zip(keys, run(stack), strict=True))
 
     def finish() -> dict[_Key, Floats]:
-        return {key: row for keys, rows in started for key, row in zip(keys, rows(), strict=True)}
+        while waiting:
+            run_fullest()
+        for future in started:
+            future.result()
+        return outputs
 
-    threads = usable_threads()
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(helpers or 1)
     try:
-        for group in _groups(windows):
-            keys, own = zip(*group, strict=True)
-            work: Callable[[], Floats] = partial(
-                run, Inputs(*map(np.stack, zip(*own, strict=True)))
-            )
-            # Once the main thread has ended, a pool takes no work, so the caller does it.
+        for key, window in windows:
+            with lock:
+                waiting.setdefault(len(window.ids), []).append((key, window))
+            # Once the main thread has ended, a pool takes no work, so the caller does it all.
             with suppress(RuntimeError):
-                work = pool.submit(work).result if threads > 1 else work
-            started.append((keys, work))
+                started += [pool.submit(run_fullest)] if helpers else []
         yield finish
     finally:
         pool.shutdown(cancel_futures=True)

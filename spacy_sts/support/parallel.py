@@ -11,7 +11,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from itertools import chain, count, islice
 from numbers import Integral
@@ -22,6 +22,7 @@ from cachetools import LRUCache
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError, StsError
+from spacy_sts.support.collector import collector_paused
 from spacy_sts.support.locks import new_lock
 from spacy_sts.support.runtime import usable_cores
 
@@ -52,7 +53,8 @@ def _run_batch(job: str, attempt: int, batch: Any, pickled: bytes | None) -> _Re
             if pickled is not None and job not in _RECEIVED:
                 _RECEIVED[job] = srsly.pickle_loads(pickled)
             function = _RECEIVED.get(job)
-    result = None if function is None else function(batch)
+    with collector_paused():
+        result = None if function is None else function(batch)
     return _Reply(f"{_HOST_KEY}/{os.getpid()}", threading.get_ident(), function is not None, result)
 
 
@@ -78,7 +80,7 @@ class _Job:
         """The latest that each process asked for."""
         self._attempts = count()
 
-    def results(self, batches: Iterator[Sequence[Any]], workers: int) -> Iterator[Any]:
+    def results(self, batches: Iterator[Sequence[Any]], workers: int) -> Generator[Any, None, None]:
         tasks: list[_Task] = []
         try:
             while True:
@@ -150,6 +152,49 @@ def _process_count(n_process: int, executor: Executor | None) -> int:
     return usable_cores() if n_process == -1 else min(int(n_process), usable_cores())
 
 
+@contextmanager
+def workers_for(
+    function: Callable[[_Batch], _Result], n_process: int = 1, executor: Executor | None = None
+) -> Iterator[Callable[[Iterable[_Batch]], Iterator[_Result]]]:
+    """Yields what gives each batch's result, in order, with a bounded number read ahead.
+
+    It may be called again and again. Processes start once it has a batch for two or more.
+
+    Args:
+        function: Sent once to each worker, so it is what holds the pipeline: for example
+            ``functools.partial(work, nlp)``. Its results must pickle. A batch is a sequence of
+            texts, or of tuples. One with a Doc or a Span is done in this process, which has its
+            annotation already.
+        n_process: The most local processes, or -1 for one a core. No more than that start.
+        executor: Where to run instead. It is left open.
+    """
+    count, key = _process_count(n_process, executor), uuid.uuid4().hex
+    job = executor and _Job(key, function, executor)
+
+    def run(batches: Iterable[_Batch]) -> Iterator[_Result]:
+        nonlocal job
+        remaining = iter(batches)
+        first = list(islice(remaining, count if count > 1 else 0))
+        if not job and len(first) > 1:
+            from spacy_sts.support.processes import LocalProcesses
+
+            job = _Job(key, function, stack.enter_context(LocalProcesses(len(first))))
+        if job:
+            return stack.enter_context(closing(job.results(chain(first, remaining), count)))
+        return (_run_batch(key, 0, batch, None).result for batch in chain(first, remaining))
+
+    with ExitStack() as stack:
+        _STARTED_HERE[key] = function
+        stack.callback(_STARTED_HERE.pop, key)
+        try:
+            yield run
+        except BrokenExecutor as error:
+            raise StsError(
+                "A worker process died. If it ran out of memory, use fewer (n_process, --jobs). "
+                'Where processes are spawned, a script needs: if __name__ == "__main__".'
+            ) from error
+
+
 def map_batches(
     function: Callable[[_Batch], _Result],
     batches: Iterable[_Batch],
@@ -157,36 +202,6 @@ def map_batches(
     n_process: int = 1,
     executor: Executor | None = None,
 ) -> Generator[_Result, None, None]:
-    """Each batch's result, in order, with a bounded number of batches read ahead.
-
-    Args:
-        function: Sent once to each worker, so it is what holds the pipeline: for example
-            ``functools.partial(work, nlp)``. Its results must pickle.
-        batches: Sequences of texts, or of tuples that hold texts. One with a Doc or a Span is
-            done in this process, which has its annotation already.
-        n_process: The most local processes, or -1 for one a core. No more than that start.
-        executor: Where to run instead. It is left open.
-    """
-    workers = _process_count(n_process, executor)
-    remaining: Iterator[_Batch] = iter(batches)
-    if workers > 1:
-        first = list(islice(remaining, workers))
-        workers, remaining = len(first), chain(first, remaining)
-    if executor is None and workers <= 1:
-        yield from map(function, remaining)
-        return
-    key = uuid.uuid4().hex
-    with ExitStack() as stack:
-        _STARTED_HERE[key] = function
-        stack.callback(_STARTED_HERE.pop, key)
-        if executor is None:
-            from spacy_sts.support.processes import LocalProcesses
-
-            executor = stack.enter_context(LocalProcesses(workers))
-        try:
-            yield from _Job(key, function, executor).results(remaining, workers)
-        except BrokenExecutor as error:
-            raise StsError(
-                "A worker process died. If it ran out of memory, use fewer (n_process, --jobs). "
-                'Where processes are spawned, a script needs: if __name__ == "__main__".'
-            ) from error
+    """One call of what ``workers_for`` yields."""
+    with workers_for(function, n_process, executor) as run:
+        yield from run(batches)
