@@ -216,12 +216,12 @@ def test_damaged_newer_and_foreign_folders_are_refused(index, lite, tmp_path):
         index.to_disk(tmp_path)
 
 
-def test_processes_build_the_same_index(lite):
-    texts = [f"Item {number}" for number in range(1100)]
-    expected = Index(lite, texts[-30:], ids=range(1070, 1100)).search("Item 1099.", top_k=1)
-    assert summary(Index(lite, texts, n_process=2).search("Item 1099.", top_k=1)) == summary(
-        expected
-    )
+def test_processes_build_the_same_index(multilingual):
+    """Only a model with an encoder analyses its texts as they are added."""
+    nlp, texts = multilingual, [f"Item {number}" for number in range(1010)]
+    expected = Index(nlp, texts[-30:], ids=range(980, 1010)).search("Item 1009.", top_k=1)
+    found = Index(nlp, texts, n_process=2).search("Item 1009.", top_k=1)
+    assert summary(found) == summary(expected)
 
 
 def test_large_sets_of_vectors_find_their_neighbours_repeatably():

@@ -11,7 +11,7 @@ import pytest
 import spacy_sts
 from spacy_sts import Index
 from spacy_sts.compare import assessment
-from spacy_sts.index import cascade, grouping, postings
+from spacy_sts.index import cascade, grouping, postings, workers
 
 CODES = [f"XR-{number}" for number in random.Random(0).sample(range(1000, 10_000), 500)]
 TITLES = [f"Acme laser printer {code} with duplex tray" for code in CODES]
@@ -199,20 +199,6 @@ def test_strict_keeps_a_text_that_says_more(lite):
     assert (apart.id, apart.reason, apart.verdict) == (1, "verdict", "a_says_more")
 
 
-def test_grouping_works_in_batches_and_spares_the_judge(lite, monkeypatch):
-    sizes = {"estimates_of": [], "chances_of_same": []}
-
-    def counted(seen, real, model, comparisons):
-        seen.append(len(comparisons))
-        return real(model, comparisons)
-
-    for name, seen in sizes.items():
-        monkeypatch.setattr(cascade, name, partial(counted, seen, getattr(cascade, name)))
-    assert Index(lite, [*TITLES[:30], *FAQ]).duplicates() == []
-    assert 0 < len(sizes["estimates_of"]) <= grouping._MOST_CANDIDATES
-    assert sum(sizes["chances_of_same"]) == 0
-
-
 @pytest.fixture
 def questions(monkeypatch):
     """The pairs of texts that are put to the judge for a verdict."""
@@ -246,6 +232,37 @@ def test_the_reasons_for_keeping_apart_are_found_only_when_read(core, questions)
     ).deduplicate()
     assert (result.kept, questions) == ([0, 1], [])
     assert [each.reason for each in result.kept_apart] == ["conflict"] and questions
+
+
+def test_another_code_spares_the_judge(lite, questions):
+    assert Index(lite, TITLES[:30]).duplicates() == []
+    assert questions == []
+
+
+def test_only_texts_with_a_close_neighbour_are_parsed(lite, monkeypatch):
+    monkeypatch.setattr(cascade, "_LARGE_TABLE", 1)
+    index = Index(lite, [*FAQ, "How can I get a refund?"])
+    assert index.duplicates() == [[2, 4]]
+    parsed = [bool(record) for record in index._contents.store.records]
+    assert parsed[1:] == [False, True, False, True]
+
+
+def test_a_partly_parsed_index_answers_alike_after_saving(lite, tmp_path):
+    index = Index(lite, [*FAQ, *TITLES[:80]])
+    index.search("Where is my order?")
+    index.to_disk(tmp_path / "index")
+    opened = Index.from_disk(lite, tmp_path / "index")
+    assert 0 < sum(map(bool, opened._contents.store.records)) < len(opened)
+    for query in ("Where is my order?", TITLES[70]):
+        assert plainly(opened.search(query)) == plainly(index.search(query))
+
+
+def test_workers_find_the_duplicates_that_one_process_does(lite, monkeypatch):
+    monkeypatch.setattr(workers, "_LEAST_SHARE", 2)
+    texts = [*FAQ, *TITLES[:4], "How can I get a refund?", "how can i reset my password"]
+    expected = Index(lite, texts).deduplicate()
+    assert expected.groups == [[0, 9], [2, 8]] and expected.kept_apart
+    assert Index(lite, texts).deduplicate(n_process=2).to_dict() == expected.to_dict()
 
 
 def test_placeholders_are_blank(lite):

@@ -13,6 +13,7 @@ from spacy_sts.index.audit import Audit
 from spacy_sts.index.cascade import DEFAULT_MIN_SAME, Bars
 from spacy_sts.index.entries import Id
 from spacy_sts.index.index import audit_of
+from spacy_sts.index.workers import Workers
 from spacy_sts.tables import Output, write_table
 
 _COLUMNS: tuple[str, ...] = (
@@ -41,7 +42,7 @@ def declare_dedup(parser: ArgumentParser) -> None:
     indexing.add_texts(parser)
     shared.add_output(parser, "also write the table without its duplicates")
     shared.add_model(parser)
-    shared.add_workers(parser)
+    shared.add_workers(parser, default=None)
     parser.set_defaults(run=_dedup)
 
 
@@ -64,9 +65,9 @@ def _dedup(options: Namespace) -> None:
         reviewing.open_review(options) as review,
         nullcontext() if cleaned.path is None else write_table(cleaned, table) as writer,
     ):
-        with indexing.open_workers(options) as workers:
+        with indexing.open_workers(options, len(rows)) as workers:
             index = indexing.build(options, rows, workers)
-        audit = audit_of(index, bars, workers["progress"])
+            audit = audit_of(index, bars, Workers(**workers))
         review(doubts := audit.doubts())
         for each in rows:
             if writer and each.id not in audit.first_of:

@@ -12,6 +12,7 @@ from spacy_sts.errors import InputError
 from spacy_sts.index import Index, Match
 from spacy_sts.index.entries import Id
 from spacy_sts.index.inputs import Given, check_given, item_of
+from spacy_sts.support.runtime import usable_threads
 from spacy_sts.tables import Table, open_records, open_texts
 from spacy_sts.tables.names import name_key
 from spacy_sts.tables.reader import IdError
@@ -19,6 +20,8 @@ from spacy_sts.tables.rows import Row, as_text
 
 TEXTS = "a table, or a text a line; - for standard input"
 COLUMN_RESULTS = "sts_agreed", "sts_differed"
+_FEW_ROWS = 2000
+"""They take no longer than starting processes would."""
 
 
 class GivenRow(NamedTuple):
@@ -113,10 +116,11 @@ def _with_warning(table: Table, rows: list[GivenRow]) -> list[GivenRow]:
 
 
 @contextmanager
-def open_workers(options: Namespace) -> Iterator[dict[str, Any]]:
+def open_workers(options: Namespace, rows: int = 0) -> Iterator[dict[str, Any]]:
     """The arguments that say where an index does its work."""
+    jobs = options.jobs or (usable_threads() if rows > _FEW_ROWS and not options.scheduler else 1)
     with shared.open_cluster(options.scheduler) as executor:
-        yield {"n_process": options.jobs, "executor": executor, "progress": output.shows_progress()}
+        yield {"n_process": jobs, "executor": executor, "progress": output.shows_progress()}
 
 
 def build(options: Namespace, rows: Sequence[GivenRow], workers: Mapping[str, Any]) -> Index:

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from spacy_sts.cli import indexing, output, reviewing
 from spacy_sts.cli import options as shared
-from spacy_sts.index.index import Workers, columns_of, link_with_doubts
+from spacy_sts.index.index import columns_of, link_with_doubts
 from spacy_sts.index.inputs import check_least
+from spacy_sts.index.workers import Workers
 from spacy_sts.tables import write_table
 
 _RESULTS: tuple[str, ...] = (
@@ -29,7 +30,7 @@ def declare_link(parser: ArgumentParser) -> None:
     shared.add_table(parser, "TEXT[,TEXT...]")
     shared.add_output(parser)
     shared.add_model(parser)
-    shared.add_workers(parser)
+    shared.add_workers(parser, default=None)
     parser.set_defaults(run=_link)
 
 
@@ -50,7 +51,7 @@ def _link(options: Namespace) -> None:
     with (
         reviewing.open_review(options) as review,
         write_table(shared.output_of(options), left, results, right=right) as writer,
-        indexing.open_workers(options) as workers,
+        indexing.open_workers(options, len(queries)) as workers,
     ):
         index = indexing.build(options, stored, workers)
         given = indexing.paired(queries, columns_of(index))

@@ -116,10 +116,15 @@ def _jobs(value: str) -> int:
     return int(value)
 
 
-def add_workers(parser: ArgumentParser) -> None:
+def add_workers(parser: ArgumentParser, default: int | None = 1) -> None:
+    usual = default or "one a core for a large file"
     group = parser.add_argument_group("workers").add_mutually_exclusive_group()
     group.add_argument(
-        "--jobs", type=_jobs, default=1, metavar="N", help="local processes; -1 for one a core"
+        "--jobs",
+        type=_jobs,
+        default=default,
+        metavar="N",
+        help=f"local processes; -1 for one a core (default: {usual})",
     )
     group.add_argument("--scheduler", metavar="ADDRESS", help="a Dask cluster's scheduler")
 

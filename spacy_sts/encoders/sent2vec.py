@@ -71,6 +71,16 @@ class Sent2Vec:
         table = np.array([self._word(word[:LONGEST_WORD]) for word in words], dtype=np.float32)
         return table.reshape(-1, self._table.shape[1])
 
+    def _dssm(self, sums: Sequence[Floats]) -> Floats:
+        pooled = unit(np.array(sums))
+        hidden = np.maximum(product(pooled, self._layers["dssm_hidden"]), 0)
+        return pooled + product(hidden, self._layers["dssm_output"])
+
+    def sentence_vectors(self, texts: Sequence[Sequence[str]]) -> Floats:
+        """The DSSM's alone, for one or more texts."""
+        with one_blas_thread():
+            return self._dssm([self.word_vectors(words).sum(0) for words in texts])
+
     def embed(self, texts: Sequence[Sequence[str]]) -> list[tuple[Embedding, Embedding]]:
         """The DSSM's and the CDSSM's embedding of each text, given as its lower-case words."""
         found = []
@@ -88,9 +98,7 @@ class Sent2Vec:
         rows = np.array([distinct[word] for word in words], dtype=np.intp)
         table = self.word_vectors(list(distinct))
         vectors = table[rows]
-        pooled = unit(np.array([vectors[extent].sum(0) for extent in extents]))
-        hidden = np.maximum(product(pooled, layers["dssm_hidden"]), 0)
-        dssm = pooled + product(hidden, layers["dssm_output"])
+        dssm = self._dssm([vectors[extent].sum(0) for extent in extents])
 
         # The convolution is linear, so each distinct word is multiplied once. Row -1 is no word.
         narrow = np.zeros((len(table) + 1, layers["cdssm_narrow"].shape[1]))

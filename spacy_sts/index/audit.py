@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from more_itertools import chunked, map_reduce
-from spacy.vocab import Vocab
 
 from spacy_sts.compare.decision import SAME
 from spacy_sts.errors import InputError
@@ -15,12 +14,12 @@ from spacy_sts.index.cascade import Bars, Cascade
 from spacy_sts.index.clustering import Clustering
 from spacy_sts.index.confidence import OF_DUPLICATES, chances_of
 from spacy_sts.index.contents import Contents
-from spacy_sts.index.entries import Id
+from spacy_sts.index.entries import Entry, Id
 from spacy_sts.index.grouping import Grouping
-from spacy_sts.index.records import doc_of
 from spacy_sts.index.results import Deduplication, Duplicate, KeptApart
 from spacy_sts.index.review import Doubt, is_doubtful, reason_for
 from spacy_sts.index.store import Comparer
+from spacy_sts.index.workers import Workers
 from spacy_sts.model.model import decision_of
 from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.support.progress import progress_bar
@@ -39,15 +38,9 @@ class Audit(ABC):
     """
 
     def __init__(
-        self,
-        vocab: Vocab,
-        contents: Contents,
-        leaders: dict[Id, int],
-        closest: dict[int, int],
-        comparer: Comparer,
-        progress: bool,
+        self, contents: Contents, leaders: dict[Id, int], closest: dict[int, int], progress: bool
     ) -> None:
-        self._vocab, self._contents, self._comparer = vocab, contents, comparer
+        self._contents, self._comparer = contents, Comparer(contents.store)
         self._progress = progress
         self._known: dict[tuple[int, int], TokenVerdict] = {}
         groups = map_reduce(leaders, leaders.__getitem__)
@@ -57,6 +50,9 @@ class Audit(ABC):
 
     def _row(self, key: Id) -> int:
         return self._contents.store.rows[self._contents.entries[key].text]
+
+    def _merged(self, a: Entry, b: Entry) -> bool:
+        return self.first_of.get(a.id, a.id) == self.first_of.get(b.id, b.id)
 
     def _explained(self, pairs: _Pairs) -> Iterator[tuple[Id, Id, TokenVerdict, dict[str, Any]]]:
         with progress_bar("Explaining", "pairs", len(pairs), shown=self._progress) as advance:
@@ -82,8 +78,7 @@ class Audit(ABC):
     def kept_apart(self, ids: Iterable[Id] | None = None) -> list[KeptApart]:
         keys, listed = self.close_to if ids is None else filter(self.close_to.__contains__, ids), []
         for key, other, verdict, more in self._explained([(n, self.close_to[n]) for n in keys]):
-            records = (self._contents.store.records[self._row(each)] for each in (key, other))
-            a, b = (doc_of(self._vocab, record) for record in records)
+            a, b = (self._contents.store.doc_at(self._row(each)) for each in (key, other))
             found = verdict.score, verdict.label, to_conflicts(a, b, verdict.check)
             reason, text = self._objection(verdict, more), self._contents.entries[key].text
             listed.append(KeptApart(key, text, other, *found, reason, **more))
@@ -101,17 +96,17 @@ class Audit(ABC):
 
 
 class _OfTexts(Audit):
-    def __init__(self, vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> None:
+    def __init__(self, contents: Contents, bars: Bars, workers: Workers) -> None:
         store, self._cascade = contents.store, Cascade(contents.store, bars)
-        grouping = Grouping(store, self._cascade)
-        with progress_bar("Grouping", "texts", len(store), shown=progress) as advance:
-            grouping.run(advance)
-        self._cascade.warn_of_unchecked()
+        grouping = Grouping(store, self._cascade, workers)
+        grouping.run()
         rows = {key: store.rows[entry.text] for key, entry in contents.entries.items()}
         leaders = {key: grouping.leader_of[n] for key, n in rows.items() if n in grouping.leader_of}
-        closest = {row: grouping.leader_of[other] for row, (_, other) in grouping.closest.items()}
-        super().__init__(vocab, contents, leaders, closest, self._cascade.comparer, progress)
-        self._known, self._closest = grouping.verdicts, grouping.closest
+        closest = {row: grouping.leader_of[each.row] for row, each in grouping.closest.items()}
+        super().__init__(contents, leaders, closest, workers.progress)
+        self._closest = grouping.closest
+        self._known = {(n, own.row): own.verdict for n, own in self._closest.items() if own.verdict}
+        self._cascade.warn_of_unchecked(self._known.values())
 
     def _objection(self, verdict: TokenVerdict, more: dict[str, Any]) -> str:
         return self._cascade.objection(verdict) or "group"
@@ -120,19 +115,30 @@ class _OfTexts(Audit):
         contents, least = self._contents, self._cascade.min_same or 0.5
         firsts = [contents.copies[text][0] for text in contents.store.texts]
         near = [
-            (firsts[row], firsts[other], outcome)
-            for row, (outcome, other) in self._closest.items()
+            (firsts[row], firsts[outcome.row], outcome.same)
+            for row, outcome in self._closest.items()
             if outcome.same >= 0 and is_doubtful(outcome.same, least)
         ]
         findings = contents.catalogue().weigher().findings([(a.item, b.item) for a, b, _ in near])
         return [
-            Doubt(a.id, b.id, a.text, b.text, *outcome[:2], least, reason_for(found), SAME, None)
-            for (a, b, outcome), found in zip(near, findings, strict=True)
+            Doubt(
+                a.id,
+                b.id,
+                a.text,
+                b.text,
+                self._merged(a, b),
+                same,
+                least,
+                reason_for(found),
+                SAME,
+                None,
+            )
+            for (a, b, same), found in zip(near, findings, strict=True)
         ]
 
 
 class _OfRecords(Audit):
-    def __init__(self, vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> None:
+    def __init__(self, contents: Contents, bars: Bars, workers: Workers) -> None:
         decision = decision_of(contents.store.model, OF_DUPLICATES)
         least = decision.threshold if bars.confidence is None else bars.confidence
         self._decision = replace(decision, threshold=least)
@@ -141,12 +147,11 @@ class _OfRecords(Audit):
         self._firsts = [first for first, *_ in copies]
         items = [entry.item for entry in self._firsts]
         self._clustering = Clustering(contents.catalogue(), items, self._decision)
-        with progress_bar("Grouping", "records", len(items), shown=progress) as advance:
-            firsts = self._clustering.run(advance)
+        firsts = self._clustering.run(workers)
         of = {entry.id: first for own, first in zip(copies, firsts, strict=True) for entry in own}
         leaders = {key: of[key] for key in contents.entries if key in of}
         closest = {n: firsts[other] for n, (_, other) in self._clustering.closest.items()}
-        super().__init__(vocab, contents, leaders, closest, Comparer(contents.store), progress)
+        super().__init__(contents, leaders, closest, workers.progress)
 
     def _of_records(self, pairs: _Pairs) -> list[dict[str, Any]]:
         items = [(self._contents.entries[a].item, self._contents.entries[b].item) for a, b in pairs]
@@ -168,17 +173,18 @@ class _OfRecords(Audit):
         ]
         findings = self._clustering.weigher.findings([(a.item, b.item) for a, b, _ in near])
         for (a, b, chance), found in zip(near, findings, strict=True):
-            merged = self.first_of.get(a.id, a.id) == self.first_of.get(b.id, b.id)
             why = reason_for(found), OF_DUPLICATES, found.evidence
-            doubts.append(Doubt(a.id, b.id, a.text, b.text, merged, chance, least, *why))
+            doubts.append(
+                Doubt(a.id, b.id, a.text, b.text, self._merged(a, b), chance, least, *why)
+            )
         return doubts
 
 
-def audit(vocab: Vocab, contents: Contents, bars: Bars, progress: bool) -> Audit:
+def audit(contents: Contents, bars: Bars, workers: Workers) -> Audit:
     by_columns = contents.has_records and not bars.are_of_texts
     if bars.confidence is not None and contents.entries and not by_columns:
         raise InputError(
             "The least confidence is for records, and goes with no bar for texts (same, score, "
             "veto or strict)."
         )
-    return (_OfRecords if by_columns else _OfTexts)(vocab, contents, bars, progress)
+    return (_OfRecords if by_columns else _OfTexts)(contents, bars, workers)

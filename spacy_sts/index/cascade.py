@@ -1,28 +1,50 @@
-"""Whether one text duplicates another, by ever dearer tests: vectors, an estimate, the judge."""
+"""Whether one text duplicates another, by ever dearer tests: vectors, bare words, the judge."""
 
 import json
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import compress
+from math import exp
 from typing import NamedTuple
 
-from spacy_sts.compare.comparison import Comparison
+from more_itertools import split_into
+from rapidfuzz.distance import Indel
+
+from spacy_sts.compare.comparison import Comparison, apply_rules
 from spacy_sts.compare.conflict import KINDS
-from spacy_sts.compare.decision import SAME, decision_file
+from spacy_sts.compare.decision import SAME, decision_file, shipped_decision
 from spacy_sts.errors import InputError, InputTypeError, StsWarning
 from spacy_sts.index.inputs import check_least
+from spacy_sts.index.sketches import PROMISE, evidence_of_promise
 from spacy_sts.index.store import Comparer, Store
-from spacy_sts.model.model import Model, content_of, decision_of, estimates_of, scores_of
+from spacy_sts.judge.network import log_odds
+from spacy_sts.model.model import (
+    Model,
+    content_of,
+    decision_of,
+    estimates_of,
+    extractor_of,
+    scores_of,
+)
 from spacy_sts.model.verdicts import TokenVerdict, chances_of_same, verdicts_of
 from spacy_sts.support.arrays import LEARNED
 
 DEFAULT_MIN_SAME = 0.8
 FLOORS_FILE = LEARNED / "cascade.json"
 _USUAL_SCORE = 4.0
+_LARGE_TABLE = 1000
+"""A smaller one takes little time in any case, so less promise will do."""
+_CLOSE = 0.1
+"""A pair with this much promise, or chance of ``same``, is listed if it is kept apart."""
+_ALIKE, _MOST_LETTERS = 0.85, 2000
+"""So is one that starts with this much in common, however low a conflict puts its score."""
+_MOST_READ = 3
 
 Rows = tuple[int, int]
 """A text's row, and an earlier one's."""
+Asked = Sequence[tuple[int, Sequence[int]]]
+"""Rows, each with one or more earlier ones."""
 
 
 def default_min_same(model: Model) -> float:
@@ -72,18 +94,21 @@ def _kinds(veto: Iterable[str]) -> frozenset[str]:
 
 
 class Outcome(NamedTuple):
-    """How far a pair came. The closer pair is the greater."""
+    """What came of comparing a text with the earlier one in ``row``."""
 
-    merges: bool
     same: float
-    """Or -1, where the judge was not asked."""
-    near: bool
-    estimate: float
+    """Or -1, where a value differs, so that the judge was not asked."""
+    row: int
+    close: bool
+    verdict: TokenVerdict | None
+    """Of a pair that merges."""
 
 
 class Cascade:
+    """Any thread or process may call it."""
+
     def __init__(self, store: Store, bars: Bars) -> None:
-        self._veto = frozenset(KINDS) if bars.veto is None else bars.veto
+        self._store, self._veto = store, frozenset(KINDS) if bars.veto is None else bars.veto
         self.min_same, self._min_score, self._strict = bars.same or 0, bars.score or 0, bars.strict
         if bars.same is None and bars.score is None:
             # Any conflict lowers `same`, so only the score can honour a veto that was lifted.
@@ -91,41 +116,65 @@ class Cascade:
                 self.min_same = default_min_same(store.model)
             else:
                 self._min_score = _USUAL_SCORE
-        slack = min(max(self.min_same / DEFAULT_MIN_SAME, self._min_score / _USUAL_SCORE), 1)
-        self.least_cosine = slack * (1 + _floors()["cosine"]) - 1
-        self._least_estimate = slack * _floors()["estimate"]
-        self.comparer = Comparer(store)
-        self._unchecked: set[str] = set()
+        self._slack = min(max(self.min_same / DEFAULT_MIN_SAME, self._min_score / _USUAL_SCORE), 1)
+        self.least_cosine = self._slack * (1 + _floors()["cosine"]) - 1
 
-    def __call__(self, pairs: Sequence[Rows]) -> list[tuple[Outcome, TokenVerdict | None]]:
-        """With the verdict of each pair that reaches the bars."""
-        return self.comparer.ask(self._decide, pairs)
+    def _first_look(self, asked: Asked, comparer: Comparer) -> tuple[list[float], float, float]:
+        """Each pair's promise, the least that is worth reading, and the least that is close."""
+        store, odds = self._store, exp(log_odds(self.min_same) - log_odds(DEFAULT_MIN_SAME))
+        if (sent2vec := extractor_of(store.model).analyser.sent2vec) and not self._min_score:
+            decision, texts = shipped_decision(PROMISE), store.texts
+            listed = [(texts[row], [texts[each] for each in others]) for row, others in asked]
+            least = decision.threshold * min(odds, len(store) / _LARGE_TABLE, 1)
+            return decision.chances(evidence_of_promise(sent2vec, listed)).tolist(), least, _CLOSE
+        least = self._slack * _floors()["estimate"]
+        pairs = [(row, other) for row, others in asked for other in others]
+        return comparer.ask(estimates_of, pairs), least, least
+
+    def __call__(self, asked: Asked) -> list[list[Outcome]]:
+        """Each text meets its candidates, the most promising first, until one of them merges."""
+        promises, least, close = self._first_look(asked, comparer := Comparer(self._store))
+        queues, parts = {}, split_into(promises, (len(others) for _, others in asked))
+        for (row, others), own in zip(asked, parts, strict=True):
+            queue = zip(own, others, strict=True)
+            queues[row] = sorted(
+                (each for each in queue if each[0] >= least), key=lambda each: -each[0]
+            )
+        outcomes: dict[int, list[Outcome]] = {row: [] for row in queues}
+        while turn := [(row, *queue.pop(0)) for row, queue in queues.items() if queue]:
+            found = comparer.ask(self._decide, [(row, other) for row, _, other in turn])
+            for (row, promise, other), (same, verdict) in zip(turn, found, strict=True):
+                near = promise >= close or same >= _CLOSE or self._are_spelt_alike(row, other)
+                outcomes[row].append(Outcome(same, other, near, verdict))
+                if verdict or sum(each.same >= 0 for each in outcomes[row]) == _MOST_READ:
+                    queues[row].clear()
+        return list(outcomes.values())
+
+    def _are_spelt_alike(self, *rows: int) -> bool:
+        starts = (self._store.texts[row][:_MOST_LETTERS] for row in rows)
+        return Indel.normalized_similarity(*starts) >= _ALIKE
 
     def _decide(
         self, model: Model, comparisons: Sequence[Comparison]
-    ) -> Iterable[tuple[Outcome, TokenVerdict | None]]:
-        estimates = estimates_of(model, comparisons).tolist()
-        near = [estimate >= self._least_estimate for estimate in estimates]
+    ) -> list[tuple[float, TokenVerdict | None]]:
+        apply_rules(comparisons)
         left = [
             each
-            for each in compress(comparisons, near)
+            for each in comparisons
             if self._veto.isdisjoint(conflict.kind for conflict in each.sure_conflicts)
         ]
         same = dict(zip(left, chances_of_same(model, left), strict=True))
         left = [each for each in left if same[each] >= self.min_same]
         left = list(compress(left, scores_of(model, left) >= self._min_score))
-        verdicts = dict(zip(left, verdicts_of(model, left), strict=True))
-        for each, estimate, is_near in zip(comparisons, estimates, near, strict=True):
-            if verdict := verdicts.get(each):
-                self._unchecked.update(self._veto.intersection(verdict.check.unchecked))
-            merges = verdict is not None and self.objection(verdict) is None
-            yield Outcome(merges, same.get(each, -1), is_near, estimate), verdict
+        verdicts = zip(left, verdicts_of(model, left), strict=True)
+        merging = {each: verdict for each, verdict in verdicts if not self.objection(verdict)}
+        return [(same.get(each, -1), merging.get(each)) for each in comparisons]
 
     def _is_vetoed(self, verdict: TokenVerdict) -> bool:
         return any(conflict.kind in self._veto for conflict in verdict.check.conflicts)
 
     def in_conflict(self, pairs: Sequence[Rows]) -> list[bool]:
-        found = self.comparer.ask(verdicts_of, pairs) if self._veto else []
+        found = Comparer(self._store).ask(verdicts_of, pairs) if self._veto else []
         return list(map(self._is_vetoed, found)) or [False] * len(pairs)
 
     def objection(self, verdict: TokenVerdict) -> str | None:
@@ -138,8 +187,9 @@ class Cascade:
         }
         return next(compress(failures, failures.values()), None)
 
-    def warn_of_unchecked(self) -> None:
-        if kinds := [kind for kind in KINDS if kind in self._unchecked]:
+    def warn_of_unchecked(self, verdicts: Iterable[TokenVerdict]) -> None:
+        unchecked = self._veto & {kind for each in verdicts for kind in each.check.unchecked}
+        if kinds := [kind for kind in KINDS if kind in unchecked]:
             warnings.warn(
                 f"This model and pipeline could not check for conflicts of: {', '.join(kinds)}. "
                 "Texts that differ in those ways may share a group.",

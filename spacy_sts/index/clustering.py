@@ -1,20 +1,28 @@
 """Groups of duplicate records, joined by their surest pairs first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
-from more_itertools import chunked
+from more_itertools import chunked, flatten, map_reduce
 
 from spacy_sts.compare.decision import Decision
 from spacy_sts.index.cells import Item
 from spacy_sts.index.confidence import Catalogue, chances_of
 from spacy_sts.index.review import is_doubtful
+from spacy_sts.index.workers import Workers
 
-_BATCH = 64
+_BATCH = 2000
 _MOST_MEMBERS = 8
 """Of each of two groups, are compared with the other's."""
 _APART = 0.15
 """Of the threshold. Below this, two records cannot share a group, whatever lies between them."""
+
+
+def _chances(
+    catalogue: Catalogue, decision: Decision, pairs: Sequence[tuple[Item, Item]]
+) -> list[float]:
+    return chances_of(decision, catalogue.weigher().findings(pairs))
 
 
 class Clustering:
@@ -34,18 +42,18 @@ class Clustering:
         self._chances.update(zip(new, chances_of(self._decision, findings), strict=True))
         return [self._chances[pair] for pair in pairs]
 
-    def run(self, advance: Callable[[int], object]) -> list[int]:
+    def run(self, workers: Workers) -> list[int]:
         """Each record's group's first."""
-        at: dict[int, list[int]] = {}
-        for position, item in enumerate(self._items):
-            at.setdefault(self._catalogue.rows[item.text], []).append(position)
-        for batch in chunked(range(len(self._items)), _BATCH):
-            near = self._catalogue.shortlists([self._items[position] for position in batch])
-            found = [
-                (a, b) for a, rows in zip(batch, near, strict=True) for n in rows for b in at[n]
-            ]
-            self.chances(sorted({(max(pair), min(pair)) for pair in found if pair[0] != pair[1]}))
-            advance(len(batch))
+        catalogue, items = self._catalogue, self._items
+        at = map_reduce(range(len(items)), lambda position: catalogue.rows[items[position].text])
+        near = enumerate(flatten(map(catalogue.shortlists, chunked(items, _BATCH))))
+        pairs = sorted(
+            {(max(a, b), min(a, b)) for a, rows in near for n in rows for b in at[n] if a != b}
+        )
+        work = partial(_chances, catalogue, self._decision)
+        batches = chunked(((items[a], items[b]) for a, b in pairs), _BATCH)
+        found = flatten(workers.run("Grouping", work, batches, "pairs"))
+        self._chances.update(zip(pairs, found, strict=True))
         least = self._decision.threshold
         for (a, b), chance in sorted(self._chances.items(), key=lambda each: -each[1]):
             if chance >= least or is_doubtful(chance, least):

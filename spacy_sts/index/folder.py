@@ -15,7 +15,7 @@ INDEX_FORMAT = FolderFormat("index", version=3)
 Origin = dict[str, str | int]
 
 _ENTRIES = "entries.jsonl"
-_CACHE_LAYOUT = 3
+_CACHE_LAYOUT = 4
 """Raise it whenever the records or the arrays change; older caches are then rebuilt."""
 
 

@@ -4,112 +4,111 @@ Texts are taken in order. Each joins a leader that it matches, or else becomes o
 searched, so groups cannot chain, and ten thousand copies of a text crowd nothing out.
 """
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from more_itertools import chunked, map_reduce
-from rapidfuzz.distance import Indel
+from more_itertools import chunked, flatten, map_reduce
 
-from spacy_sts.index.cascade import Cascade, Outcome, Rows
+from spacy_sts.index.cascade import Asked, Cascade, Outcome, Rows
 from spacy_sts.index.cells import is_missing
 from spacy_sts.index.neighbours import GrowingSet, best_positions, cosines
 from spacy_sts.index.store import Store
-from spacy_sts.model.verdicts import TokenVerdict
+from spacy_sts.index.workers import Workers
+from spacy_sts.support.parallel import workers_for
+from spacy_sts.support.progress import progress_bar
 
-_BLOCK = 256
-_MOST_CANDIDATES, _MOST_READ = 12, 4
+_BLOCK, _MOST_CANDIDATES = 2048, 12
 _MOST_MEMBERS = 16
 """A text is checked for conflicts with this many of a group's latest wordings."""
-_ALIKE, _MOST_LETTERS = 0.85, 2000
-"""Texts that start with this much in common are close, however low a conflict puts their score."""
 # Nearness is the vectors' cosine, and this much of the cosine in words that so few texts share.
 _RARE_WORDS, _MOST_SHARING = 0.5, 32
+
+_Decide = Callable[[Iterable[Asked]], Iterable[list[list[Outcome]]]]
 
 
 class Grouping:
     """After ``run``, ``leader_of`` has every row but those of blank texts and placeholders."""
 
-    def __init__(self, store: Store, cascade: Cascade) -> None:
+    def __init__(self, store: Store, cascade: Cascade, workers: Workers) -> None:
         self.leader_of: dict[int, int] = {}
-        self.closest: dict[int, tuple[Outcome, int]] = {}
+        self.closest: dict[int, Outcome] = {}
         """For each row that came close to earlier ones, the one that it joined, or the closest."""
-        self.verdicts: dict[Rows, TokenVerdict] = {}
-        self._store, self._cascade = store, cascade
+        self._store, self._cascade, self._workers = store, cascade, workers
         self._leaders = GrowingSet(store.vectors)
         self._members: dict[int, list[int]] = {}
         self._rare = store.words.rare_part(_MOST_SHARING)
         self._sharing = _RARE_WORDS * self._rare.T.tocsr()
+        self._met = np.zeros(len(store), dtype=bool)
 
-    def run(self, advance: Callable[[int], object]) -> None:
-        store, identities = self._store, self._store.identities.tolist()
+    def run(self) -> None:
+        store, workers, identities = self._store, self._workers, self._store.identities.tolist()
         rows = [row for row, text in enumerate(store.texts) if not is_missing(text)]
-        advance(len(store) - len(rows))
         # Texts that differ only in case or spacing follow the first of them.
         spellings = map_reduce(filter(identities.__getitem__, rows), identities.__getitem__)
-        for block in chunked(spellings.values(), _BLOCK):
-            firsts = [first for first, *_ in block]
-            self._place(self._candidates(firsts))
-            self._leaders.add([row for row in firsts if self.leader_of[row] == row])
-            self.leader_of |= {row: self.leader_of[own[0]] for own in block for row in own}
-            advance(sum(map(len, block)))
+        with (
+            workers_for(self._cascade, workers.n_process, workers.executor) as decide,
+            progress_bar("Grouping", "texts", len(spellings), shown=workers.progress) as advance,
+        ):
+            for block in chunked(spellings.values(), _BLOCK):
+                firsts = [first for first, *_ in block]
+                self._place(self._candidates(firsts), decide)
+                self._leaders.add([row for row in firsts if self.leader_of[row] == row])
+                self.leader_of |= {row: self.leader_of[own[0]] for own in block for row in own}
+                advance(len(block))
 
     def _candidates(self, rows: list[int]) -> dict[int, list[int]]:
-        """Earlier leaders and rows of this block. The nearest come last."""
+        """Earlier leaders and rows of this block. The nearest come first."""
         vectors, shared, found = self._store.vectors, self._rare[rows] @ self._sharing, {}
-        among = cosines(vectors[rows], vectors[rows])
+        among, gains = cosines(vectors[rows], vectors[rows]), np.zeros(len(vectors))
         for i, near in enumerate(self._leaders.nearest(rows, _MOST_CANDIDATES)):
             own = slice(*shared.indptr[i : i + 2])
-            gains = dict(zip(shared.indices[own].tolist(), shared.data[own].tolist(), strict=True))
-            sharers = [n for n in gains if n < rows[i] and self._store.identities[n]]
+            sharers = shared.indices[own]
             beside = [rows[j] for j in best_positions(among[i, :i], _MOST_CANDIDATES)]
-            placed = set(rows[:i]).intersection(sharers) | (self.leader_of.keys() & sharers)
-            others = np.array(sorted({*near, *beside, *placed}), dtype=int)
+            others = np.array(sorted({*near, *beside, *sharers[self._met[sharers]].tolist()}), int)
             cosine = cosines(vectors[[rows[i]]], vectors[others])[0]
-            kept = cosine >= self._cascade.least_cosine
-            nearness = (cosine + [gains.get(n, 0) for n in others.tolist()])[kept]
-            best = np.flatnonzero(kept)[best_positions(nearness, _MOST_CANDIDATES)][::-1]
+            kept = np.flatnonzero(cosine >= self._cascade.least_cosine)
+            gains[sharers] = shared.data[own]
+            best = kept[best_positions((cosine + gains[others])[kept], _MOST_CANDIDATES)]
             found[rows[i]] = others[best].tolist()
+            gains[sharers], self._met[rows[i]] = 0, True
         return found
 
-    def _place(self, waiting: dict[int, list[int]]) -> None:
-        """In turns, in which each row meets its next candidate, or the leader that that has joined.
+    def _place(self, waiting: dict[int, list[int]], decide: _Decide) -> None:
+        """In turns, in which each row meets its candidates, or the leaders that those have joined.
 
         Most rows will lead, so one that is not placed yet is met too. A match then waits for it.
         """
-        refused: set[Rows] = set()
-        accepted: dict[Rows, tuple[Outcome, TokenVerdict]] = {}
-        read: Counter[int] = Counter()
+        met: dict[Rows, Outcome] = {}
         while waiting:
-            asked: list[Rows] = []
-            joining: list[Rows] = []
-            for row, own in waiting.items():
-                while own and (row, self.leader_of.get(own[-1], own[-1])) in refused:
-                    own.pop()
-                if not own or read[row] == _MOST_READ:
-                    self.leader_of[row] = row
-                elif (pair := (row, self.leader_of.get(own[-1], own[-1]))) not in accepted:
-                    asked.append(pair)
-                elif pair[1] in self.leader_of:
-                    joining.append(pair)
-            for pair, (outcome, verdict) in zip(asked, self._cascade(asked), strict=True):
-                if outcome.merges and verdict:
-                    accepted[pair] = outcome, verdict
+            asked, joining = [], []
+            for row, candidates in waiting.items():
+                others = dict.fromkeys(self.leader_of.get(each, each) for each in candidates)
+                left = [n for n in others if (row, n) not in met or met[row, n].verdict]
+                if matches := [(row, other) for other in left if (row, other) in met]:
+                    joining += [pair for pair in matches[:1] if pair[1] in self.leader_of]
+                elif left:
+                    asked.append((row, left))
                 else:
-                    refused.add(pair)
-                    read[pair[0]] += outcome.same >= 0
-                a, b = (self._store.texts[each][:_MOST_LETTERS] for each in pair)
-                if outcome.near or Indel.normalized_similarity(a, b) >= _ALIKE:
-                    close = outcome._replace(merges=False), pair[1]
-                    self.closest[pair[0]] = max(self.closest.get(pair[0], close), close)
-            refused.update(joining)
-            for row, leader in self._at_peace(joining):
-                outcome, self.verdicts[row, leader] = accepted[row, leader]
-                self.leader_of[row], self.closest[row] = leader, (outcome, leader)
-                self._members.setdefault(leader, []).append(row)
+                    self.leader_of[row] = row
+            answers = flatten(decide(self._workers.shares(asked)))
+            for (row, _), outcomes in zip(asked, answers, strict=True):
+                met |= {(row, each.row): each for each in outcomes}
+                if close := [each for each in outcomes if each.close]:
+                    self.closest[row] = max(
+                        *close, self.closest.get(row, close[0]), key=lambda each: each.same
+                    )
+                if not any(each.verdict for each in outcomes):
+                    self.leader_of[row] = row
+            peaceful = self._at_peace(joining)
+            for row, leader in joining:
+                if (row, leader) in peaceful:
+                    self.leader_of[row], self.closest[row] = leader, met[row, leader]
+                    self._members.setdefault(leader, []).append(row)
+                else:
+                    met[row, leader] = met[row, leader]._replace(verdict=None)
             waiting = {row: own for row, own in waiting.items() if row not in self.leader_of}
 
-    def _at_peace(self, joining: list[Rows]) -> list[Rows]:
+    def _at_peace(self, joining: list[Rows]) -> set[Rows]:
         """Two texts may each agree with their leader, and not with each other."""
         members = {leader: self._members.get(leader, [])[-_MOST_MEMBERS:] for _, leader in joining}
         pairs = []
@@ -120,4 +119,4 @@ class Grouping:
         for (row, member), conflicts in zip(pairs, self._cascade.in_conflict(pairs), strict=True):
             if conflicts and member not in refused:
                 refused.add(row)
-        return [pair for pair in joining if pair[0] not in refused]
+        return {pair for pair in joining if pair[0] not in refused}

@@ -1,12 +1,11 @@
-"""Texts that are analysed once, to be searched, linked and grouped."""
+"""Texts that are parsed once at most, to be searched, linked and grouped."""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import flatten, split_into
@@ -21,43 +20,21 @@ from spacy_sts.index.entries import Entry, Id, Where, by_text
 from spacy_sts.index.folder import SavedIndex, origin_of, read_index, write_index
 from spacy_sts.index.inputs import Given, check_least
 from spacy_sts.index.linking import by_relevance, doubts_of, settle
-from spacy_sts.index.records import make_records
+from spacy_sts.index.records import make_records, needs_parse
 from spacy_sts.index.results import Deduplication, Match
 from spacy_sts.index.review import Doubt
 from spacy_sts.index.search import QUERIES_A_BATCH, Search
 from spacy_sts.index.store import Store
+from spacy_sts.index.workers import Workers
+from spacy_sts.model.model import extractor_of
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.support.locks import new_lock
-from spacy_sts.support.parallel import map_batches
-from spacy_sts.support.progress import progress_bar
 from spacy_sts.support.storage import PathLike
 from spacy_sts.text.checks import Text
 
 DEFAULT_TOP_K = 5
 
-_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-
-class Workers(NamedTuple):
-    n_process: int
-    executor: Executor | None
-    progress: bool
-
-    def run(
-        self,
-        task: str,
-        work: Callable[[Sequence[_Item]], _Result],
-        batches: Iterable[Sequence[_Item]],
-    ) -> list[_Result]:
-        listed, found = list(batches), []
-        results = map_batches(work, listed, n_process=self.n_process, executor=self.executor)
-        bar = progress_bar(task, "texts", sum(map(len, listed)), shown=self.progress)
-        with closing(results), bar as advance:
-            for result, batch in zip(results, listed, strict=True):
-                found.append(result)
-                advance(len(batch))
-        return found
 
 
 class Index:
@@ -79,7 +56,7 @@ class Index:
         progress: bool = False,
     ) -> None:
         self._nlp = nlp
-        self._contents = Contents.of(Store(sts_of(nlp).sts_model), [], 0)
+        self._contents = Contents.of(Store(nlp, sts_of(nlp).sts_model), [], 0)
         self._origin = origin_of(nlp)
         self._changing, self._saving = new_lock(), new_lock()
         self.add(
@@ -141,7 +118,10 @@ class Index:
                 if string not in before.store.rows:
                     new.setdefault(string, inputs.text_of(text))
             work = partial(make_records, self._nlp), inputs.text_batches(new.values())
-            records = Workers(n_process, executor, progress).run("Indexing", *work)
+            workers = Workers(n_process, executor, progress)
+            if not needs_parse(extractor_of(before.store.model).analyser):
+                workers = workers.here()
+            records = workers.run("Indexing", *work)
             entries = list(map(Entry, positions, keys, strings, objects, cells))
             self._contents = before.extended(before.store.extended(list(new), records), entries)
 
@@ -227,7 +207,7 @@ class Index:
         store, entries, copies, _ = self._contents
         if passes := inputs.check_where(where):
             copies = by_text(entry for entry in entries.values() if passes(entry.data))
-        return Search(self._nlp, store, copies, *order, *bars)
+        return Search(store, copies, *order, *bars)
 
     def duplicates(
         self,
@@ -237,6 +217,8 @@ class Index:
         min_score: float | None = None,
         veto: Iterable[str] | None = None,
         strict: bool = False,
+        n_process: int = 1,
+        executor: Executor | None = None,
         progress: bool = False,
     ) -> list[list[Id]]:
         """Disjoint groups of two or more ids, all in the order they were added.
@@ -248,10 +230,10 @@ class Index:
             veto: The kinds of conflict that keep two texts apart; by default all. With fewer, the
                 score decides.
             strict: Whether the verdict must also be ``same``, so that no detail is lost.
-            progress: Whether to show a progress bar on standard error.
+            n_process, executor, progress: As for ``add``.
         """
         bars = Bars.checked(min_same, min_score, veto, strict, min_confidence)
-        return audit_of(self, bars, progress).groups
+        return audit_of(self, bars, Workers(n_process, executor, progress)).groups
 
     def deduplicate(
         self,
@@ -261,11 +243,13 @@ class Index:
         min_score: float | None = None,
         veto: Iterable[str] | None = None,
         strict: bool = False,
+        n_process: int = 1,
+        executor: Executor | None = None,
         progress: bool = False,
     ) -> Deduplication:
         """The groups of ``duplicates``, with the reasons for them. The index is not changed."""
         bars = Bars.checked(min_same, min_score, veto, strict, min_confidence)
-        return audit_of(self, bars, progress).result()
+        return audit_of(self, bars, Workers(n_process, executor, progress)).result()
 
     def _saved(self) -> SavedIndex:
         store, entries, _, added = self._contents
@@ -295,7 +279,7 @@ class Index:
             self.add(texts)
             store = self._contents.store
         else:
-            store = Store.from_files(self._contents.store.model, texts, saved.cache)
+            store = Store.from_files(self._nlp, self._contents.store.model, texts, saved.cache)
         self._contents = Contents.of(store, saved.entries, saved.added)
         return self
 
@@ -306,8 +290,8 @@ def columns_of(index: Index) -> list[str]:
     return list((first and first.cells) or ())
 
 
-def audit_of(index: Index, bars: Bars, progress: bool) -> Audit:
-    return audit(index._nlp.vocab, index._contents, bars, progress)
+def audit_of(index: Index, bars: Bars, workers: Workers) -> Audit:
+    return audit(index._contents, bars, workers)
 
 
 def link_with_doubts(

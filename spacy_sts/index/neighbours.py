@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from spacy_sts.index.records import Vectors
-from spacy_sts.support.arrays import Floats, ratio
+from spacy_sts.support.arrays import Floats, Vectors, ratio
 
-MOST_EXACT = 4096
+MOST_EXACT = 8192
 """Comparing every text with every other is quadratic; past this many, a graph is quicker."""
 
 # Half of usearch's usual effort in building: duplicates are so near that they are easy to find.

@@ -11,37 +11,39 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
-from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_sts.encoders.protocol import Embedding
+from spacy_sts.index.sketches import sketch_vectors
 from spacy_sts.pipeline.components import sts_of
-from spacy_sts.text.analysis import Analyser, Analysis, direction
+from spacy_sts.support.arrays import Vectors
+from spacy_sts.text.analysis import Analyser, Analysis, direction, identity_of
 from spacy_sts.text.annotation import Annotation, read_annotation, tidied
 from spacy_sts.text.checks import Text
 from spacy_sts.text.passage import ENCODER
 from spacy_sts.text.processing import to_docs
+from spacy_sts.text.visible import visible
 
-Vectors = NDArray[np.int8]
+UNPARSED = b""
 
 
 class Records(NamedTuple):
     """One item a text."""
 
     packed: list[bytes]
-    identities: list[int]
     vectors: Vectors
 
 
-def identity_key(analysis: Analysis) -> int:
+def identity_key(text: str) -> int:
     """Equal for texts that score 5 by rule, and 0 for a blank one."""
-    digest = hashlib.blake2b(analysis.identity.encode(), digest_size=8).digest()
-    return int.from_bytes(digest, "little") if analysis.identity else 0
+    identity = identity_of(visible(text))
+    digest = hashlib.blake2b(identity.encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "little") if identity else 0
 
 
-def _pack(text: Doc | Span, analysis: Analysis) -> bytes:
+def _parts(text: Doc | Span, analysis: Analysis) -> list[object]:
     if analysis.whole:
         annotation = analysis.whole.annotation
     else:
@@ -55,22 +57,38 @@ def _pack(text: Doc | Span, analysis: Analysis) -> bytes:
     parts: list[object] = [columns, arrays]
     if text.text != annotation.text:
         parts.append([[token.text for token in text], [bool(token.whitespace_) for token in text]])
-    packed: bytes = srsly.msgpack_dumps(parts)
-    return packed
+    return parts
+
+
+def pack(texts: Sequence[Doc | Span], analyses: Sequence[Analysis]) -> list[bytes]:
+    # Making a packer searches srsly's registries, at many times the cost of using it.
+    return list(map(srsly.msgpack.Packer(use_bin_type=True).pack, map(_parts, texts, analyses)))
+
+
+def needs_parse(analyser: Analyser) -> bool:
+    """Whether a text's vector does. If not, a string is parsed only once it is compared."""
+    return analyser.encoder is not None or analyser.sent2vec is None
+
+
+def vectors_of(analyser: Analyser, texts: Sequence[str], analyses: Sequence[Analysis]) -> Vectors:
+    if analyser.sent2vec and not needs_parse(analyser):
+        return sketch_vectors(analyser.sent2vec, texts)
+    return np.array([direction(each.vector, each.passages) for each in analyses])
 
 
 def make_records(nlp: Language, texts: Sequence[Text]) -> Records:
-    docs = to_docs(nlp, texts)
-    analyses = sts_of(nlp).extractor.analyser.analyse(docs)
-    return Records(
-        list(map(_pack, docs, analyses)),
-        list(map(identity_key, analyses)),
-        np.array([direction(each.vector, each.passages) for each in analyses]),
-    )
+    analyser = sts_of(nlp).extractor.analyser
+    # The first is analysed in any case, so that an unfit pipeline or language shows at once.
+    now = [i for i, t in enumerate(texts) if not i or needs_parse(analyser) or type(t) is not str]
+    docs = to_docs(nlp, [texts[i] for i in now])
+    analyses = analyser.analyse(docs)
+    packed = dict(zip(now, pack(docs, analyses), strict=True))
+    vectors = vectors_of(analyser, list(map(str, texts)), analyses)
+    return Records([packed.get(i, UNPARSED) for i in range(len(texts))], vectors)
 
 
 def _unpack(packed: bytes | memoryview) -> Any:
-    # Without a hook, srsly searches its registries on every call, at many times the cost of this.
+    # Without a hook, it would search them too.
     return srsly.msgpack.unpackb(packed, raw=False, use_list=False, object_pairs_hook=dict)
 
 

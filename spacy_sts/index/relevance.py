@@ -12,11 +12,10 @@ import numpy as np
 from spacy_sts.index.evidence import IMAGINED_TEXTS, IMAGINED_WORDS
 from spacy_sts.index.neighbours import cosines
 from spacy_sts.index.postings import Overlap
-from spacy_sts.index.records import Vectors
 from spacy_sts.index.store import Store
 from spacy_sts.lexicon.frequency import frequencies
-from spacy_sts.support.arrays import Floats, Mask, ratio
-from spacy_sts.text.analysis import Analysis, AnalysisPair
+from spacy_sts.support.arrays import Floats, Mask, Vectors, ratio
+from spacy_sts.text.analysis import Analysis, direction
 from spacy_sts.text.passage import DSSM, ENCODER
 
 _LEAST_SPELLING, _MOST_SPELLING = 0.1, 0.8
@@ -42,6 +41,7 @@ class _Words(NamedTuple):
     vectors: Vectors
     literal: Mask
     """Whether each is a number, a code or a rare word."""
+    whole: Vectors
 
 
 def spelling(overlap: Overlap) -> Floats:
@@ -82,14 +82,19 @@ class Relevance:
             np.concatenate([part.words.table["lemma"] for part in parts])[rarest],
             np.concatenate(vectors or [np.zeros((len(lowers), 1), np.int8)])[rarest],
             literal[rarest],
+            direction(text.vector, parts),
         )
 
-    def word_match(self, pairs: list[AnalysisPair]) -> list[float]:
-        """How near each word comes to one of the other text, with the index's rare words first."""
-        return [self._word_match(self._words(a), self._words(b)) for a, b in pairs]
+    def meaning(self, query: Analysis, text: Analysis) -> float:
+        """As far as it can be told without the score."""
+        share = _ENCODER_COSINE if ENCODER in query.passages[0].embeddings else _STATIC_COSINE
+        a, b = self._words(query), self._words(text)
+        cosine = max(cosines(a.whole[None], b.whole[None]).item(), 0.0)
+        return share * cosine + (1 - share) * self._word_match(a, b)
 
     @staticmethod
     def _word_match(a: _Words, b: _Words) -> float:
+        """How near each word comes to one of the other text, with the index's rare words first."""
         if not (len(a.weights) and len(b.weights)):
             return 0.0
         near = np.maximum(cosines(a.vectors, b.vectors), a.lemmas[:, None] == b.lemmas)
@@ -105,11 +110,9 @@ class Relevance:
         weight = max(self._spelling_weight(query), _ROUGH_SPELLING)
         return weight * spelt + (1 - weight) * cosine
 
-    def unscored(self, query: Analysis, spelt: Floats, cosine: Floats, words: Floats) -> Floats:
+    def unscored(self, query: Analysis, spelt: Floats, meaning: Floats) -> Floats:
         """The relevance at a score of 0."""
         weight = self._spelling_weight(query)
-        share = _ENCODER_COSINE if ENCODER in query.passages[0].embeddings else _STATIC_COSINE
-        meaning = share * cosine.clip(0) + (1 - share) * words
         return np.asarray(weight * spelt + (1 - weight) * (1 - _SCORE) * meaning)
 
     def scored(self, query: Analysis, unscored: float, score: float) -> float:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from more_itertools import flatten, map_reduce, split_into
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.comparison import Comparison
@@ -21,7 +20,7 @@ from spacy_sts.index.contents import catalogue_of
 from spacy_sts.index.entries import Copies, Entry
 from spacy_sts.index.inputs import BY_SCORE, Given, item_of, text_of
 from spacy_sts.index.neighbours import best_positions, cosines, nearest
-from spacy_sts.index.records import doc_of, identity_key
+from spacy_sts.index.records import identity_key, vectors_of
 from spacy_sts.index.relevance import Relevance, spelling
 from spacy_sts.index.results import Match
 from spacy_sts.index.review import reason_for
@@ -29,7 +28,7 @@ from spacy_sts.index.store import Comparer, Store
 from spacy_sts.model.model import Model, decision_of, estimates_of, extractor_of, scores_of
 from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.support.arrays import Floats, Ints
-from spacy_sts.text.analysis import Analysis, direction
+from spacy_sts.text.analysis import Analysis
 from spacy_sts.text.processing import to_docs
 
 QUERIES_A_BATCH = 32
@@ -69,7 +68,6 @@ class _Shortlist(NamedTuple):
     query: Analysis
     rows: Ints
     spelt: Floats
-    cosine: Floats
 
 
 _Finalists = dict[Analysis, list[tuple[int, float]]]
@@ -80,7 +78,6 @@ _Finalists = dict[Analysis, list[tuple[int, float]]]
 class Search:
     """Answers batch after batch, in any thread or process."""
 
-    nlp: Language
     store: Store
     copies: Copies
     """The entries that pass the filter."""
@@ -139,8 +136,7 @@ class Search:
         for number, (query, (_, _, entry)) in enumerate(zip(queries, links, strict=True)):
             rows = np.array([store.rows[entry.text]])
             spelt = spelling(store.trigrams.overlap(trigrams[number : number + 1]))[rows]
-            cosine = cosines(direction(query.vector, query.passages)[None], store.vectors[rows])[0]
-            shortlists.append(_Shortlist(query, rows, spelt, cosine))
+            shortlists.append(_Shortlist(query, rows, spelt))
         hits = self._hits(shortlists, Relevance(store), comparer)
         chosen = [
             [(next(hit for hit in hits[query] if store.texts[hit.row] == entry.text), entry)]
@@ -150,7 +146,7 @@ class Search:
         return list(flatten(self._describe(given, docs, queries, chosen, choices, comparer)))
 
     def _analyse(self, given: Sequence[Given]) -> tuple[list[Doc | Span], list[Analysis]]:
-        docs = to_docs(self.nlp, list(map(text_of, given)))
+        docs = to_docs(self.store.nlp, list(map(text_of, given)))
         return docs, extractor_of(self.store.model).analyser.analyse(docs)
 
     def _hits(
@@ -161,8 +157,8 @@ class Search:
         sizes = [len(each.rows) for each in shortlists]
         finalists: _Finalists = {}
         for each, measured in zip(shortlists, split_into(measures, sizes), strict=True):
-            words, estimates = np.array(measured).T
-            unscored = relevance.unscored(each.query, each.spelt, each.cosine, words)
+            meanings, estimates = np.array(measured).T
+            unscored = relevance.unscored(each.query, each.spelt, meanings)
             # A text that equals the query comes first, even if it has no words.
             unscored[self._equal(each.query)[each.rows]] = 1
             places = dict.fromkeys(self._finalists(unscored, estimates))
@@ -194,14 +190,14 @@ class Search:
         return hit.score >= self.min_score and hit.relevance >= self.min_relevance
 
     def _equal(self, query: Analysis) -> np.ndarray:
-        return np.asarray(self.store.identities == np.uint64(identity_key(query)))
+        return np.asarray(self.store.identities == np.uint64(identity_key(query.text)))
 
     def _shortlists(self, queries: list[Analysis], relevance: Relevance) -> list[_Shortlist]:
         store, top_k, allowed = self.store, self.top_k, np.flatnonzero(self._allowed)
         vectors = store.vectors if len(allowed) == len(store) else store.vectors[allowed]
         trigrams, shortlists = postings.trigrams(query.text for query in queries), []
         for number, query in enumerate(queries):
-            vector = direction(query.vector, query.passages)
+            [vector] = vectors_of(extractor_of(store.model).analyser, [query.text], [query])
             spelt = spelling(store.trigrams.overlap(trigrams[number : number + 1]))
             equal = self._equal(query)
             places = {
@@ -210,22 +206,21 @@ class Search:
                 *np.flatnonzero(equal[allowed])[:top_k].tolist(),
             }
             rows = allowed[sorted(places)]
-            cosine = cosines(vector[None], store.vectors[rows])[0]
             if self.rank != BY_SCORE:
+                cosine = cosines(vector[None], store.vectors[rows])[0]
                 rough = relevance.rough(query, spelt[rows], cosine) + equal[rows]
-                kept = sorted(best_positions(rough, _WORDS_MATCHED + top_k))
-                rows, cosine = rows[kept], cosine[kept]
-            shortlists.append(_Shortlist(query, rows, spelt[rows], cosine))
+                rows = rows[sorted(best_positions(rough, _WORDS_MATCHED + top_k))]
+            shortlists.append(_Shortlist(query, rows, spelt[rows]))
         return shortlists
 
     def _measure(
         self, relevance: Relevance, model: Model, comparisons: Sequence[Comparison]
     ) -> list[tuple[float, float]]:
-        """Each pair's word match and, where it could change the finalists, its estimated score."""
+        """Each pair's likeness and, where it could change the finalists, its estimated score."""
         needed = self.rank == BY_SCORE or self.min_score
         estimates = estimates_of(model, comparisons) if needed else np.zeros(len(comparisons))
-        words = relevance.word_match([each.given for each in comparisons])
-        return list(zip(words, estimates.tolist(), strict=True))
+        meanings = [relevance.meaning(*each.given) for each in comparisons]
+        return list(zip(meanings, estimates.tolist(), strict=True))
 
     def _finalists(self, unscored: Floats, estimates: Floats) -> list[int]:
         count = _SCORED + self.top_k
@@ -266,8 +261,7 @@ class Search:
     ) -> Match:
         check, conflicts = verdict.check, []
         if check.conflicts:
-            stored = doc_of(self.nlp.vocab, self.store.records[hit.row])
-            conflicts = to_conflicts(query, stored, check)
+            conflicts = to_conflicts(query, self.store.doc_at(hit.row), check)
         found = hit.score, conflicts, list(check.unchecked), hit.relevance, verdict.label
         added = verdict.same, choice.worth, list(choice.agreed), list(choice.differed)
         return Match(entry.id, entry.text, *found, deepcopy(entry.data), *added)

@@ -9,15 +9,17 @@ from typing import Any, TypeVar
 import numpy as np
 from cachetools import LRUCache
 from more_itertools import constrained_batches
+from spacy.language import Language
+from spacy.tokens import Doc
 
 from spacy_sts.compare.comparison import Comparison
 from spacy_sts.index import postings
 from spacy_sts.index.postings import Postings
-from spacy_sts.index.records import Records, Vectors, restore
+from spacy_sts.index.records import Records, doc_of, identity_key, pack, restore
 from spacy_sts.model.model import Model, compare, extractor_of
-from spacy_sts.support.arrays import read_arrays
+from spacy_sts.support.arrays import Vectors, read_arrays
 from spacy_sts.text.analysis import Analysis, AnalysisPair
-from spacy_sts.text.processing import MOST_REMEMBERED, RecentAnalyses, weight
+from spacy_sts.text.processing import MOST_REMEMBERED, RecentAnalyses, to_docs, weight
 
 RowPair = tuple[int | Analysis, int]
 """A row or a query, and a row."""
@@ -33,10 +35,10 @@ def _records_file(first_row: int) -> str:
 
 
 class Store:
-    """Its rows never change, so any number of threads may read it."""
+    """A row may gain its parse, and never changes otherwise, so threads can share it."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, nlp: Language, model: Model) -> None:
+        self.nlp, self.model = nlp, model
         self.texts: list[str] = []
         self.rows: dict[str, int] = {}
         self.records: list[bytes | memoryview] = []
@@ -50,7 +52,7 @@ class Store:
         return len(self.texts)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Store.from_files, (self.model, self.texts, self.files())
+        return Store.from_files, (self.nlp, self.model, self.texts, self.files())
 
     def _with_texts(self, texts: Sequence[str]) -> "Store":
         store = copy(self)
@@ -71,14 +73,14 @@ class Store:
         store = self._with_texts(texts)
         earlier = [self.vectors] if self.texts else []
         store.vectors = np.concatenate([*earlier, *(batch.vectors for batch in batches)])
-        identities = [np.array(batch.identities, dtype=np.uint64) for batch in batches]
-        store.identities = np.concatenate([self.identities, *identities])
+        identities = np.array(list(map(identity_key, texts)), dtype=np.uint64)
+        store.identities = np.concatenate([self.identities, identities])
         store.records = self.records + [packed for batch in batches for packed in batch.packed]
         return store
 
     def kept(self, texts: Iterable[str]) -> "Store":
         """Only these texts, in this order."""
-        store = Store(self.model)
+        store = Store(self.nlp, self.model)
         store.texts = list(dict.fromkeys(texts))
         store.rows = {text: row for row, text in enumerate(store.texts)}
         rows = [self.rows[text] for text in store.texts]
@@ -110,28 +112,42 @@ class Store:
         return found
 
     def _restore(self, texts: list[str]) -> list[Analysis]:
-        records = [self.records[self.rows[text]] for text in texts]
-        return restore(extractor_of(self.model).analyser, records)
+        analyser = extractor_of(self.model).analyser
+        known = {text: record for text in texts if (record := self.records[self.rows[text]])}
+        found = dict(zip(known, restore(analyser, list(known.values())), strict=True))
+        if new := [text for text in texts if text not in known]:
+            analyses = analyser.analyse(docs := to_docs(self.nlp, new))
+            for text, analysis, record in zip(new, analyses, pack(docs, analyses), strict=True):
+                found[text], self.records[self.rows[text]] = analysis, record
+        return [found[text] for text in texts]
+
+    def doc_at(self, row: int) -> Doc:
+        """Its tokens, without annotation. Another thread or process may have compared it."""
+        if not self.records[row]:
+            self._restore([self.texts[row]])
+        return doc_of(self.nlp.vocab, self.records[row])
 
     def files(self) -> dict[str, bytes]:
         """The postings are left out, since they are quick to make."""
-        sizes = np.array(list(map(len, self.records)), dtype=np.int64)
-        arrays = io.BytesIO()
+        records, arrays = self.records.copy(), io.BytesIO()
+        sizes = np.array(list(map(len, records)), dtype=np.int64)
         np.savez(arrays, vectors=self.vectors, identities=self.identities, sizes=sizes)
         files = {_ARRAYS: arrays.getvalue()}
         for start in range(0, len(self), _ROWS_A_FILE):
             rows = slice(start, start + _ROWS_A_FILE)
-            files[_records_file(start)] = joined = b"".join(self.records[rows])
+            files[_records_file(start)] = joined = b"".join(records[rows])
             # The records now live in the file's bytes, so saving does not double the memory.
-            self.records[rows] = _split(joined, sizes[rows].tolist())
+            for row, view in enumerate(_split(joined, sizes[rows].tolist()), start):
+                if view:
+                    records[row] = self.records[row] = view
         return files
 
     @classmethod
-    def from_files(cls, model: Model, texts: Iterable[str], files: Mapping[str, bytes]) -> "Store":
-        store, arrays = (
-            cls(model)._with_texts(list(dict.fromkeys(texts))),
-            read_arrays(files[_ARRAYS]),
-        )
+    def from_files(
+        cls, nlp: Language, model: Model, texts: Iterable[str], files: Mapping[str, bytes]
+    ) -> "Store":
+        store = cls(nlp, model)._with_texts(list(dict.fromkeys(texts)))
+        arrays = read_arrays(files[_ARRAYS])
         store.vectors, store.identities = arrays["vectors"], arrays["identities"]
         for start in range(0, len(store), _ROWS_A_FILE):
             sizes = arrays["sizes"][start : start + _ROWS_A_FILE].tolist()

@@ -103,7 +103,8 @@ Question = StringPair | Reading
 def join_readings(readings: Sequence[Reading]) -> Reading:
     """Of the parts of one pair, which agrees only as far as its worst part does."""
     scores, *chances = zip(*readings, strict=True)
-    return Reading(fmean(scores), *map(min, chances[:3]), *map(max, chances[3:]))
+    worst = *map(min, chances[:3]), *map(max, chances[3:])
+    return Reading(fmean(scores), *map(float, worst))
 
 
 def _sigmoid(logit: float) -> float:

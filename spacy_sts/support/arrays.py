@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Vectors = NDArray[np.int8]
 
 DATA = Path(__file__).parents[1] / "data"
 LEARNED = DATA / "learned"

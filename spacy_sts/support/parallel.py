@@ -137,7 +137,7 @@ class _Job:
         return task
 
 
-def _process_count(n_process: int, executor: Executor | None) -> int:
+def process_count(n_process: int, executor: Executor | None) -> int:
     if not isinstance(n_process, Integral | int) or not (n_process > 0 or n_process == -1):
         raise InputError(f"n_process must be 1 or more, or -1 for every core, not {n_process!r}.")
     if executor is not None and not isinstance(executor, Executor):
@@ -168,7 +168,7 @@ def workers_for(
         n_process: The most local processes, or -1 for one a core. No more than that start.
         executor: Where to run instead. It is left open.
     """
-    count, key = _process_count(n_process, executor), uuid.uuid4().hex
+    count, key = process_count(n_process, executor), uuid.uuid4().hex
     job = executor and _Job(key, function, executor)
 
     def run(batches: Iterable[_Batch]) -> Iterator[_Result]:

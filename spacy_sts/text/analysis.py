@@ -40,7 +40,6 @@ class Analysis:
     annotation: Annotation
     text: str
     identity: str
-    """The text after NFC, case folding and collapsing white space, but with mW told from MW."""
     whole: Passage | None
     """The text as one passage, unless it is too long for that."""
     sentences: tuple[Passage, ...] | None
@@ -81,10 +80,14 @@ def direction(vector: Floats, passages: Sequence[Passage]) -> NDArray[np.int8]:
     return quantise(vector)
 
 
+def identity_of(text: str) -> str:
+    """The text after NFC, case folding and collapsing white space, but with mW told from MW."""
+    folded = unicodedata.normalize("NFD", with_case_marked(" ".join(text.split()))).casefold()
+    return unicodedata.normalize("NFC", folded)
+
+
 def _analysis(annotation: Annotation, passages: Sequence[Passage], *, long: bool) -> Analysis:
-    text = annotation.text
-    folded = unicodedata.normalize("NFD", with_case_marked(text)).casefold()
-    identity = " ".join(unicodedata.normalize("NFC", folded).split())
+    identity = identity_of(text := annotation.text)
     foreign = passages[0].english and is_foreign(passages)
     if not long:
         return Analysis(
@@ -120,8 +123,8 @@ class Analyser:
     ) -> None:
         self.english = english
         self._preprocessing = preprocessing
-        self._sent2vec = sent2vec
-        self._encoder = encoder
+        self.sent2vec = sent2vec
+        self.encoder = encoder
         self._warned_of_parser = self._warned_of_language = False
         self._cache: WeakKeyDictionary[Doc, dict[Range | None, tuple[int, Analysis]]]
         self._cache = WeakKeyDictionary()
@@ -154,7 +157,7 @@ class Analyser:
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """A row for each lower-case word, which is empty for a model that has none."""
-        return self._sent2vec.word_vectors(words) if self._sent2vec else np.zeros((len(words), 0))
+        return self.sent2vec.word_vectors(words) if self.sent2vec else np.zeros((len(words), 0))
 
     def forget(self, doc: Doc) -> None:
         self._cache.pop(doc, None)
@@ -227,14 +230,14 @@ class Analyser:
         self, drafts: list[_Draft], encoded: list[Embedding] | None = None
     ) -> list[Passage]:
         embeddings: list[dict[str, Embedding]] = [{} for _ in drafts]
-        if self._sent2vec is not None and drafts:
+        if self.sent2vec is not None and drafts:
             lowers = [[word.lower for word in words.items] for _, _, words in drafts]
-            for found, both in zip(embeddings, self._sent2vec.embed(lowers), strict=True):
+            for found, both in zip(embeddings, self.sent2vec.embed(lowers), strict=True):
                 found[DSSM], found[CDSSM] = both
-        if self._encoder is not None and drafts:
+        if self.encoder is not None and drafts:
             plain = [without_marks(part.text, words.characters) for _, part, words in drafts]
             texts, ranges = [text for text, _ in plain], [ranges for _, ranges in plain]
-            encoded = encoded or embed(self._encoder, texts, ranges)
+            encoded = encoded or embed(self.encoder, texts, ranges)
             for found, embedding in zip(embeddings, encoded, strict=True):
                 found[ENCODER] = embedding
         return [
