@@ -35,7 +35,7 @@ FLOORS_FILE = LEARNED / "cascade.json"
 _USUAL_SCORE = 4.0
 _LARGE_TABLE = 1000
 """A smaller one takes little time in any case, so less promise will do."""
-_CLOSE = 0.1
+_CLOSE_PROMISE, _CLOSE_SAME = 0.3, 0.1
 """A pair with this much promise, or chance of ``same``, is listed if it is kept apart."""
 _ALIKE, _MOST_LETTERS = 0.85, 2000
 """So is one that starts with this much in common, however low a conflict puts its score."""
@@ -43,8 +43,8 @@ _MOST_READ = 3
 
 Rows = tuple[int, int]
 """A text's row, and an earlier one's."""
-Asked = Sequence[tuple[int, Sequence[int]]]
-"""Rows, each with one or more earlier ones."""
+Asked = Sequence[tuple[int, Sequence[int], float]]
+"""Rows, each with one or more earlier ones, and the least promise that is worth reading."""
 
 
 def default_min_same(model: Model) -> float:
@@ -96,9 +96,10 @@ def _kinds(veto: Iterable[str]) -> frozenset[str]:
 class Outcome(NamedTuple):
     """What came of comparing a text with the earlier one in ``row``."""
 
+    row: int
+    promise: float
     same: float
     """Or -1, where a value differs, so that the judge was not asked."""
-    row: int
     close: bool
     verdict: TokenVerdict | None
     """Of a pair that merges."""
@@ -116,26 +117,33 @@ class Cascade:
                 self.min_same = default_min_same(store.model)
             else:
                 self._min_score = _USUAL_SCORE
-        self._slack = min(max(self.min_same / DEFAULT_MIN_SAME, self._min_score / _USUAL_SCORE), 1)
-        self.least_cosine = self._slack * (1 + _floors()["cosine"]) - 1
+        slack = min(max(self.min_same / DEFAULT_MIN_SAME, self._min_score / _USUAL_SCORE), 1)
+        self.least_cosine = slack * (1 + _floors()["cosine"]) - 1
+        # Bare words tell of `same` alone. For a score, the promise is its estimate without a judge.
+        self._sent2vec = None if self._min_score else extractor_of(store.model).analyser.sent2vec
+        self.least_promise = self._close = slack * _floors()["estimate"]
+        if self._sent2vec:
+            odds = exp(log_odds(self.min_same) - log_odds(DEFAULT_MIN_SAME))
+            share = min(odds, len(store) / _LARGE_TABLE, 1)
+            self.least_promise, self._close = (
+                shipped_decision(PROMISE).threshold * share,
+                _CLOSE_PROMISE,
+            )
 
-    def _first_look(self, asked: Asked, comparer: Comparer) -> tuple[list[float], float, float]:
-        """Each pair's promise, the least that is worth reading, and the least that is close."""
-        store, odds = self._store, exp(log_odds(self.min_same) - log_odds(DEFAULT_MIN_SAME))
-        if (sent2vec := extractor_of(store.model).analyser.sent2vec) and not self._min_score:
-            decision, texts = shipped_decision(PROMISE), store.texts
-            listed = [(texts[row], [texts[each] for each in others]) for row, others in asked]
-            least = decision.threshold * min(odds, len(store) / _LARGE_TABLE, 1)
-            return decision.chances(evidence_of_promise(sent2vec, listed)).tolist(), least, _CLOSE
-        least = self._slack * _floors()["estimate"]
-        pairs = [(row, other) for row, others in asked for other in others]
-        return comparer.ask(estimates_of, pairs), least, least
+    def _first_look(self, asked: Asked, comparer: Comparer) -> list[float]:
+        """Each pair's promise."""
+        if not self._sent2vec:
+            pairs = [(row, other) for row, others, _ in asked for other in others]
+            return comparer.ask(estimates_of, pairs)
+        texts = self._store.texts
+        listed = [(texts[row], [texts[each] for each in others]) for row, others, _ in asked]
+        return list(shipped_decision(PROMISE).chances(evidence_of_promise(self._sent2vec, listed)))
 
     def __call__(self, asked: Asked) -> list[list[Outcome]]:
         """Each text meets its candidates, the most promising first, until one of them merges."""
-        promises, least, close = self._first_look(asked, comparer := Comparer(self._store))
-        queues, parts = {}, split_into(promises, (len(others) for _, others in asked))
-        for (row, others), own in zip(asked, parts, strict=True):
+        promises = self._first_look(asked, comparer := Comparer(self._store))
+        queues, parts = {}, split_into(promises, (len(others) for _, others, _ in asked))
+        for (row, others, least), own in zip(asked, parts, strict=True):
             queue = zip(own, others, strict=True)
             queues[row] = sorted(
                 (each for each in queue if each[0] >= least), key=lambda each: -each[0]
@@ -144,8 +152,12 @@ class Cascade:
         while turn := [(row, *queue.pop(0)) for row, queue in queues.items() if queue]:
             found = comparer.ask(self._decide, [(row, other) for row, _, other in turn])
             for (row, promise, other), (same, verdict) in zip(turn, found, strict=True):
-                near = promise >= close or same >= _CLOSE or self._are_spelt_alike(row, other)
-                outcomes[row].append(Outcome(same, other, near, verdict))
+                close = (
+                    promise >= self._close
+                    or same >= _CLOSE_SAME
+                    or self._are_spelt_alike(row, other)
+                )
+                outcomes[row].append(Outcome(other, promise, same, close, verdict))
                 if verdict or sum(each.same >= 0 for each in outcomes[row]) == _MOST_READ:
                     queues[row].clear()
         return list(outcomes.values())

@@ -11,7 +11,8 @@ from more_itertools import chunked, flatten, map_reduce
 
 from spacy_sts.index.cascade import Asked, Cascade, Outcome, Rows
 from spacy_sts.index.cells import is_missing
-from spacy_sts.index.neighbours import GrowingSet, best_positions, cosines
+from spacy_sts.index.neighbours import GrowingSet, best_positions, cosine_rows, cosines
+from spacy_sts.index.promise_bar import PromiseBar
 from spacy_sts.index.store import Store
 from spacy_sts.index.workers import Workers
 from spacy_sts.support.parallel import workers_for
@@ -35,6 +36,7 @@ class Grouping:
         """For each row that came close to earlier ones, the one that it joined, or the closest."""
         self._store, self._cascade, self._workers = store, cascade, workers
         self._leaders = GrowingSet(store.vectors)
+        self._bar = PromiseBar(cascade.least_promise)
         self._members: dict[int, list[int]] = {}
         self._rare = store.words.rare_part(_MOST_SHARING)
         self._sharing = _RARE_WORDS * self._rare.T.tocsr()
@@ -53,17 +55,18 @@ class Grouping:
                 firsts = [first for first, *_ in block]
                 self._place(self._candidates(firsts), decide)
                 self._leaders.add([row for row in firsts if self.leader_of[row] == row])
+                self._bar.learn((n, self.closest[n]) for n in firsts if self.leader_of[n] != n)
                 self.leader_of |= {row: self.leader_of[own[0]] for own in block for row in own}
                 advance(len(block))
 
     def _candidates(self, rows: list[int]) -> dict[int, list[int]]:
         """Earlier leaders and rows of this block. The nearest come first."""
         vectors, shared, found = self._store.vectors, self._rare[rows] @ self._sharing, {}
-        among, gains = cosines(vectors[rows], vectors[rows]), np.zeros(len(vectors))
+        among, gains = cosine_rows(vectors[rows], vectors[rows]), np.zeros(len(vectors))
         for i, near in enumerate(self._leaders.nearest(rows, _MOST_CANDIDATES)):
             own = slice(*shared.indptr[i : i + 2])
             sharers = shared.indices[own]
-            beside = [rows[j] for j in best_positions(among[i, :i], _MOST_CANDIDATES)]
+            beside = [rows[j] for j in best_positions(next(among)[:i], _MOST_CANDIDATES)]
             others = np.array(sorted({*near, *beside, *sharers[self._met[sharers]].tolist()}), int)
             cosine = cosines(vectors[[rows[i]]], vectors[others])[0]
             kept = np.flatnonzero(cosine >= self._cascade.least_cosine)
@@ -87,11 +90,11 @@ class Grouping:
                 if matches := [(row, other) for other in left if (row, other) in met]:
                     joining += [pair for pair in matches[:1] if pair[1] in self.leader_of]
                 elif left:
-                    asked.append((row, left))
+                    asked.append((row, left, self._bar.of(row)))
                 else:
                     self.leader_of[row] = row
             answers = flatten(decide(self._workers.shares(asked)))
-            for (row, _), outcomes in zip(asked, answers, strict=True):
+            for (row, *_), outcomes in zip(asked, answers, strict=True):
                 met |= {(row, each.row): each for each in outcomes}
                 if close := [each for each in outcomes if each.close]:
                     self.closest[row] = max(

@@ -2,16 +2,18 @@
 
 import ctypes
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
+from more_itertools import flatten, sliced
 
 from spacy_sts.support.arrays import Floats, Vectors, ratio
 
 MOST_EXACT = 8192
 """Comparing every text with every other is quadratic; past this many, a graph is quicker."""
+_ROWS_AT_ONCE = 256
 
 # Half of usearch's usual effort in building: duplicates are so near that they are easy to find.
 _EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
@@ -33,6 +35,11 @@ def cosines(ours: Vectors, theirs: Vectors) -> Floats:
     a, b = ours.astype(np.float32), theirs.astype(np.float32)
     lengths_a, lengths_b = (np.sqrt(np.vecdot(each, each)) for each in (a, b))
     return ratio(a @ b.T, lengths_a[:, None] * lengths_b)
+
+
+def cosine_rows(ours: Vectors, theirs: Vectors) -> Iterator[Floats]:
+    """The rows of ``cosines``, made a few at a time."""
+    return flatten(cosines(part, theirs) for part in sliced(ours, _ROWS_AT_ONCE))
 
 
 def best_positions(values: Floats, count: int) -> list[int]:
@@ -76,7 +83,7 @@ class GrowingSet:
         """For each of the matrix's rows, the nearest chosen ones, nearest first."""
         queries = self._vectors[list(rows)]
         if self._graph is None:
-            table = cosines(queries, self._vectors[self._rows])
+            table = cosine_rows(queries, self._vectors[self._rows])
             return [[self._rows[i] for i in best_positions(values, count)] for values in table]
         found = self._graph.search(queries, count, threads=1)
         return [each.keys.tolist() for each in (found if len(rows) > 1 else [found])]
