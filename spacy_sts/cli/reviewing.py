@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from spacy_sts.api.table_scoring import DECIMALS
@@ -11,7 +11,6 @@ from spacy_sts.cli import output
 from spacy_sts.errors import StorageError
 from spacy_sts.index.review import Doubt, most_informative_first
 from spacy_sts.tables import Output, write_table
-from spacy_sts.tables.rows import Row
 
 _COLUMNS = "label", "a", "b", "reason", "chance", "decided", "a_id", "b_id", "decision", "evidence"
 
@@ -30,23 +29,15 @@ def _cells(doubt: Doubt) -> list[object]:
 @contextmanager
 def open_review(options: Namespace) -> Iterator[Callable[[Sequence[Doubt]], None]]:
     """Checks the path at once; the file appears when the block has succeeded."""
-    with ExitStack() as stack:
-        path, writer = options.review, None
-        if path is not None:
-            if path == "-" or (
-                options.output and Path(path).resolve() == Path(options.output).resolve()
-            ):
-                options.misuse("--review needs a file of its own")
-            if Path(path).exists():
-                raise StorageError(f"{path} exists, and may hold labels. Give --review a new name.")
-            writer = stack.enter_context(write_table(Output(path), None, _COLUMNS))
-
-        def write(doubts: Sequence[Doubt]) -> None:
-            for number, doubt in enumerate(most_informative_first(doubts), 1):
-                if writer:
-                    writer.write(Row(number, ()), _cells(doubt))
-
-        yield write
+    if (path := options.review) is None:
+        yield lambda _: None
+        return
+    if path == "-" or (options.output and Path(path).resolve() == Path(options.output).resolve()):
+        options.misuse("--review needs a file of its own")
+    if Path(path).exists():
+        raise StorageError(f"{path} exists, and may hold labels. Give --review a new name.")
+    with write_table(Output(path), None, _COLUMNS) as writer:
+        yield lambda doubts: writer.write_new(map(_cells, most_informative_first(doubts)))
 
 
 def tally(options: Namespace, rows: int, doubtful: int) -> str:

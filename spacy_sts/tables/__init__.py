@@ -5,14 +5,11 @@ again with added columns; ``write_rows`` writes a new table. With ``keep_going``
 comes with empty texts, and the writer adds the column that says why.
 """
 
-from spacy_sts.tables.columns import Column
 from spacy_sts.tables.reader import (
     PairRow,
     PairTable,
     RowError,
     Table,
-    TextRow,
-    TextTable,
     open_pairs,
     open_records,
     open_texts,
@@ -23,15 +20,12 @@ from spacy_sts.tables.writer import Output, TableWriter, write_rows, write_table
 __all__ = [
     "DEFAULT_ENCODING",
     "FORMATS",
-    "Column",
     "Output",
     "PairRow",
     "PairTable",
     "RowError",
     "Table",
     "TableWriter",
-    "TextRow",
-    "TextTable",
     "open_pairs",
     "open_records",
     "open_texts",

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import product
 from typing import NamedTuple, TypeVar
+
+from more_itertools import map_reduce
 
 from spacy_sts.errors import InputError
 from spacy_sts.tables.names import name_key
@@ -13,6 +16,7 @@ from spacy_sts.tables.rows import Row, as_number, as_text, is_blank, line_error
 Column = str | int
 _Key = TypeVar("_Key")
 
+_OPTION = "--columns"
 _NAME_LIKE = re.compile(r"[\w#()./-]{0,30}[\w#)]( [\w#()/-]{1,30}){0,2}")
 _STS_BENCHMARK_YEAR = re.compile(r"20\d\d(test|train)?")
 
@@ -86,7 +90,7 @@ def find_layout(head: Sequence[Row], wanted: Wanted, source: str) -> Layout:
 
 
 def _only(
-    header: Row, matches: Sequence[tuple[int, ...]], what: str, source: str, option: str
+    header: Row, matches: Sequence[tuple[int, ...]], what: str, source: str, option: str = _OPTION
 ) -> tuple[int, ...]:
     if not matches:
         raise NoLayoutError(
@@ -103,7 +107,7 @@ def _only(
     return matches[0]
 
 
-def column_index(header: Row, column: Column, source: str, option: str = "--columns") -> int:
+def column_index(header: Row, column: Column, source: str, option: str = _OPTION) -> int:
     """The index of a column that the user named with ``option``."""
     matches = [(i,) for i in _indices(header, column)]
     return _only(header, matches, f"column {column!r}", source, option)[0]
@@ -111,29 +115,20 @@ def column_index(header: Row, column: Column, source: str, option: str = "--colu
 
 def header_layout(header: Row, wanted: Wanted, source: str) -> Layout:
     """The layout under a known header."""
-
-    def only(matches: Sequence[tuple[int, ...]], what: str) -> tuple[int, ...]:
-        return _only(header, matches, what, source, "--columns")
-
-    def given(column: Column) -> int:
-        return column_index(header, column, source)
-
     if wanted.texts:
-        texts = tuple(map(given, wanted.texts))
+        texts = tuple(column_index(header, column, source) for column in wanted.texts)
     else:
         matches = usual_matches(header, wanted.usual_texts)
         if not matches and wanted.header and len(header.cells) == wanted.count:
             matches = [tuple(range(wanted.count))]
-        texts = only(matches, "text columns" if wanted.count > 1 else "text column")
+        texts = _only(
+            header, matches, "text columns" if wanted.count > 1 else "text column", source
+        )
     extra = None
     if wanted.extra is not None:
-        extra = given(wanted.extra)
-    elif matches := [
-        match
-        for match in usual_matches(header, [(name,) for name in wanted.usual_extra])
-        if match[0] not in texts
-    ]:
-        extra = only(matches, f"{wanted.usual_extra[0]} column")[0]
+        extra = column_index(header, wanted.extra, source)
+    elif others := further_matches(header, wanted.usual_extra, texts):
+        [extra] = _only(header, others, f"{wanted.usual_extra[0]} column", source)
     return Layout(header, len(header.cells), texts, extra, Clue.NAMES)
 
 
@@ -167,13 +162,16 @@ def _indices(header: Row, column: Column) -> list[int]:
 
 def usual_matches(header: Row, usual: Sequence[tuple[str, ...]]) -> list[tuple[int, ...]]:
     keys = [name_key(as_text(cell)[:80]) for cell in header.cells]
-    matches: list[tuple[int, ...]] = []
-    for names in usual:
-        found: list[tuple[int, ...]] = [()]
-        for name in names:
-            found = [(*start, i) for start in found for i, key in enumerate(keys) if key == name]
-        matches += found
-    return matches
+    places = map_reduce(range(len(keys)), keys.__getitem__)
+    return [match for names in usual for match in product(*(places.get(n, ()) for n in names))]
+
+
+def further_matches(
+    header: Row, usual: Sequence[str], texts: Sequence[int]
+) -> list[tuple[int, ...]]:
+    """The single columns that have one of these names, other than the texts'."""
+    matches = usual_matches(header, [(name,) for name in usual])
+    return [match for match in matches if match[0] not in texts]
 
 
 def _named_header(head: Sequence[Row], wanted: Wanted) -> Row | None:

@@ -213,7 +213,7 @@ def _written_records(text: Iterable[str]) -> Iterator[tuple[int, list[str], list
 def _checked(rows: Iterable[Row], layout: Layout, separator: str, source: str) -> Iterator[Row]:
     """Rows may be ragged, but not because a separator in a text or a score went unquoted."""
     first_line = layout.header.line + 1 if layout.header else 1
-    width = len(layout.header.cells) if layout.header else layout.width
+    width = layout.width
     warned = separator == _TAB and layout.header is None
     for row in rows:
         if row.line >= first_line and any(as_text(cell).strip() for cell in row.cells[width:]):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import count
 
 from spacy_sts.errors import InputError
@@ -26,19 +26,13 @@ def json_format(source: Source, stated: str | None) -> str | None:
     return "json" if start.startswith("[") else "jsonl"
 
 
-def read_json_lines(source: Source, keys: list[str]) -> Iterator[Row]:
-    """Rows whose cells follow ``keys``, to which each new key is appended as it is met."""
-    return _rows(_lines(source), keys)
+def read_json(source: Source, keys: list[str], *, is_array: bool) -> Iterator[Row]:
+    """Rows whose cells follow ``keys``, to which each new key is appended as it is met.
 
-
-def read_json_array(source: Source, keys: list[str]) -> Iterator[Row]:
-    """Likewise. An item that is a string is a row with the one column ``text``."""
-    return _rows(_items(source), keys)
-
-
-def _rows(records: Iterable[_Record], keys: list[str]) -> Iterator[Row]:
+    An array's item that is a string is a row with the one column ``text``.
+    """
     known = set(keys)
-    for number, record, written in records:
+    for number, record, written in _items(source) if is_array else _lines(source):
         keys.extend(key for key in record if key not in known)
         known.update(record)
         yield Row(number, [record.get(key) for key in keys], written)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from spacy_sts.errors import InputError
 from spacy_sts.support.storage import PathLike
-from spacy_sts.tables import DEFAULT_ENCODING, Column, PairRow, open_pairs, open_texts
+from spacy_sts.tables import DEFAULT_ENCODING, PairRow, open_pairs, open_texts
+from spacy_sts.tables.columns import Column
 from spacy_sts.tables.rows import as_number, as_text, is_blank, line_error
 
 Scale = tuple[float, float]

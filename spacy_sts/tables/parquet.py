@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import accumulate, count
 from operator import eq
 from typing import IO, Any, NamedTuple
@@ -34,23 +34,15 @@ def arrow() -> Any:
     return pyarrow
 
 
-@contextmanager
-def _reporting_damage(source: Source) -> Iterator[None]:
-    errors = (arrow().ArrowException, OSError)
-    try:
-        yield
-    except errors as error:
-        raise InputError(f"{source.name} is not a Parquet file, or is damaged ({error}).") from None
-
-
 def read_parquet(source: Source) -> tuple[Any, Iterator[Row]]:
     """Arrow's schema, and the rows."""
-    with _reporting_damage(source):
+    damage = (arrow().ArrowException, OSError), "is not a Parquet file, or is damaged"
+    with source.reporting(*damage):
         file = arrow().parquet.ParquetFile(source.seekable_bytes())
 
     def rows() -> Iterator[Row]:
         numbers = count(1)
-        with _reporting_damage(source):
+        with source.reporting(*damage):
             for batch in file.iter_batches(BATCH_ROWS):
                 columns = batch.columns
                 for position, cells in enumerate(zip(*map(_cells, columns), strict=True)):

@@ -16,11 +16,12 @@ from spacy_sts.tables.columns import (
     NoLayoutError,
     Wanted,
     column_index,
+    further_matches,
     header_layout,
 )
 from spacy_sts.tables.delimited import is_delimited, read_delimited
 from spacy_sts.tables.delimited_writer import Form
-from spacy_sts.tables.json_rows import json_format, read_json_array, read_json_lines
+from spacy_sts.tables.json_rows import json_format, read_json
 from spacy_sts.tables.names import GOLD_NAMES, ID_NAMES, PAIR_NAMES, TEXT_NAMES
 from spacy_sts.tables.parquet import read_parquet
 from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text, is_blank
@@ -126,6 +127,11 @@ class Table:
         positions = [f"column {i + 1}" for i in range(self.layout.width)]
         return column_index(Row(line, self.header or positions), _column(column), self.name, option)
 
+    def further_column(self, usual_names: Sequence[str]) -> int | None:
+        """The index of the first of these names that the table has, other than as a text's."""
+        found = further_matches(Row(1, self.header or ()), usual_names, self.layout.texts)
+        return found[0][0] if found else None
+
     def records(self) -> Iterator[tuple[list[str], object, Row]]:
         """Each row's texts, its gold or id cell, and the row itself."""
         for row in self._rows:
@@ -177,8 +183,7 @@ class Table:
             self.header = self.schema.names
         else:
             self.header = []
-            read = read_json_array if self.format == "json" else read_json_lines
-            rows = read(source, self.header)
+            rows = read_json(source, self.header, is_array=self.format == "json")
         if not (head := list(islice(rows, HEAD_ROWS))):
             raise InputError(f"{self.name} is empty.")
         layout = header_layout(Row(head[0].line, self.header or ()), self._wanted, self.name)

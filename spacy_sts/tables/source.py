@@ -30,6 +30,7 @@ BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
 _OTHER_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx"}
 _SUFFIXES = {name: name for name in TABLE_FORMATS} | _OTHER_SUFFIXES
 _UNREADABLE_SUFFIXES = {"xls", "xlsb", "ods", "numbers", "zip", "tar", "bz2", "xz", "zst"}
+_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error), "is not a gzip file, or is damaged"
 _ENCODING_FIX = "Save it as UTF-8, or name its encoding (--encoding), such as cp1252 or utf-16."
 
 
@@ -86,7 +87,7 @@ class Source:
         if self._seekable and not is_compressed(self.name):
             return self._bytes
         copy = self.stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        with self._reporting_damage():
+        with self.reporting(*_DAMAGE):
             shutil.copyfileobj(self._bytes, copy)
         return copy
 
@@ -118,17 +119,20 @@ class Source:
         return text
 
     @contextmanager
-    def _reporting_damage(self) -> Iterator[None]:
+    def reporting(self, errors: tuple[type[Exception], ...], cause: str) -> Iterator[None]:
+        """Turns a library's ``errors`` into one that names the file and the cause."""
         try:
             yield
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{self.name} is not a gzip file, or is damaged ({error}).") from None
+        except MemoryError:
+            raise
+        except errors as error:
+            raise InputError(f"{self.name} {cause} ({error}).") from None
 
     def _decoded(self) -> Iterator[str]:
         text, count = self._text, 0
         cause = f"this is not {self.encoding} text. {_ENCODING_FIX}"
         try:
-            with self._reporting_damage():
+            with self.reporting(*_DAMAGE):
                 for count, line in enumerate(text, start=1):
                     if count == 1:
                         if line.count("\0") > len(line) / 4:  # UTF-16 or binary data.

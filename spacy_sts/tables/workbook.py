@@ -5,10 +5,10 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import IO, Any, NamedTuple
 
 from spacy_sts.errors import InputError, StsWarning
@@ -16,6 +16,8 @@ from spacy_sts.tables.columns import Layout, Wanted, best_layouts
 from spacy_sts.tables.rows import HEAD_ROWS, Row, as_text
 from spacy_sts.tables.source import Source
 
+# openpyxl has no error of its own, and raises every kind.
+_DAMAGE = (Exception,), "is not an .xlsx workbook, or is damaged or encrypted"
 _MAX_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
 _MAX_EXACT_INTEGER = 10**15
@@ -70,18 +72,6 @@ def read_workbook(source: Source, wanted: Wanted, name: str | None) -> tuple[Lay
     return layout, chain(heads[title], rows[title])
 
 
-@contextmanager
-def _reporting_damage(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as error:  # openpyxl has no error of its own, and raises every kind.
-        raise InputError(
-            f"{source.name} is not an .xlsx workbook, or is damaged or encrypted ({error})."
-        ) from None
-
-
 class _RespellingArchive(zipfile.ZipFile):
     """Shows openpyxl valid XML that it cannot read, such as Strict Open XML, as what it can."""
 
@@ -117,7 +107,7 @@ def _read_strings(reader: Any) -> None:
 def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
     from openpyxl.reader.excel import ExcelReader
 
-    with _reporting_damage(source), warnings.catch_warnings():
+    with source.reporting(*_DAMAGE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # About styles, which are not copied.
         reader = ExcelReader(file, read_only=True, data_only=data_only, keep_links=False)
         reader.archive = _RespellingArchive(file)
@@ -129,7 +119,7 @@ def _load(file: IO[bytes], source: Source, *, data_only: bool) -> Any:
 def _cells(file: IO[bytes], source: Source, title: str, *, data_only: bool) -> Iterator[Any]:
     sheet = _load(file, source, data_only=data_only)[title]
     sheet.reset_dimensions()  # Some programs record too small a size, which would hide rows.
-    with _reporting_damage(source):
+    with source.reporting(*_DAMAGE):
         yield from sheet.iter_rows()
 
 
@@ -185,58 +175,54 @@ def _shown(cell: object) -> object:
     return value
 
 
-class SheetWriter:
-    """One sheet, written a row at a time. What .xlsx cannot hold is a ``ValueError``."""
+@contextmanager
+def sheet_writer(file: IO[bytes]) -> Iterator[Callable[[Sequence[object]], None]]:
+    """Yields what writes a row of the one sheet. What .xlsx cannot hold is a ``ValueError``."""
+    from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
 
-    def __init__(self) -> None:
-        from openpyxl import Workbook
+    book, lines = Workbook(write_only=True), count(1)
+    sheet = book.create_sheet()
 
-        self._book = Workbook(write_only=True)
-        self._sheet = self._book.create_sheet()
-        self._rows = 0
-
-    def write(self, values: Sequence[object]) -> None:
-        self._rows += 1
-        if self._rows > _MAX_ROWS:
+    def write(values: Sequence[object]) -> None:
+        if next(lines) > _MAX_ROWS:
             raise ValueError(f"a sheet holds only {_MAX_ROWS:,} rows")
-        self._sheet.append([self._cell(value) for value in values])
+        sheet.append([_written(sheet, value) for value in values])
 
-    def save(self, file: IO[bytes]) -> None:
-        from openpyxl.writer.excel import ExcelWriter
-
+    try:
+        yield write
         # After a failure, Workbook.save leaves its archive open, to complain when it is collected.
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            ExcelWriter(self._book, archive).write_data()
+            ExcelWriter(book, archive).write_data()
+    except BaseException:
+        with suppress(Exception):  # A second error would hide the first, such as a full disk.
+            sheet.close()
+        raise
 
-    def close(self) -> None:
-        # An unsaved sheet follows an error, such as a full disk, which a second one would hide.
-        if not self._sheet.closed:
-            with suppress(Exception):
-                self._sheet.close()
 
-    def _cell(self, value: object) -> Any:
-        from openpyxl.cell.cell import WriteOnlyCell
+def _written(sheet: Any, value: object) -> Any:
+    from openpyxl.cell.cell import WriteOnlyCell
 
-        if value is None or value == "":
-            return None
-        if isinstance(value, float) and getattr(value, "fits_a_float", math.isfinite(value)):
-            value = _Formatted(float(value), "General")
-        if isinstance(value, _Formatted):
-            # openpyxl would round a number to 16 digits.
-            is_number = type(value.value) in (int, float)
-            cell = WriteOnlyCell(self._sheet, repr(value.value) if is_number else value.value)
-            cell.data_type = "n" if is_number else cell.data_type
-            cell.number_format = value.number_format
-            return cell
-        if (isinstance(value, _TIMES) and not getattr(value, "tzinfo", None)) or (
-            isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER
-        ):
-            return value
-        text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", as_text(value))
-        text.encode()  # A lone surrogate would make the workbook unreadable.
-        if len(text) > _MAX_CELL_CHARACTERS:
-            raise ValueError(f"a cell holds only {_MAX_CELL_CHARACTERS:,} characters")
-        cell = WriteOnlyCell(self._sheet, text)
-        # Or else "=1+1" would be a formula, and the text "#N/A" an error.
-        cell.data_type = "e" if isinstance(value, ErrorValue) else "s"
+    if value is None or value == "":
+        return None
+    if isinstance(value, float) and getattr(value, "fits_a_float", math.isfinite(value)):
+        value = _Formatted(float(value), "General")
+    if isinstance(value, _Formatted):
+        # openpyxl would round a number to 16 digits.
+        is_number = type(value.value) in (int, float)
+        cell = WriteOnlyCell(sheet, repr(value.value) if is_number else value.value)
+        cell.data_type = "n" if is_number else cell.data_type
+        cell.number_format = value.number_format
         return cell
+    if (isinstance(value, _TIMES) and not getattr(value, "tzinfo", None)) or (
+        isinstance(value, int) and abs(value) < _MAX_EXACT_INTEGER
+    ):
+        return value
+    text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", as_text(value))
+    text.encode()  # A lone surrogate would make the workbook unreadable.
+    if len(text) > _MAX_CELL_CHARACTERS:
+        raise ValueError(f"a cell holds only {_MAX_CELL_CHARACTERS:,} characters")
+    cell = WriteOnlyCell(sheet, text)
+    # Or else "=1+1" would be a formula, and the text "#N/A" an error.
+    cell.data_type = "e" if isinstance(value, ErrorValue) else "s"
+    return cell

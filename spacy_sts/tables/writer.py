@@ -7,7 +7,7 @@ import sys
 import tempfile
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from csv import Error as CsvError
 from dataclasses import dataclass, replace
 from itertools import count, islice, zip_longest
@@ -30,7 +30,7 @@ from spacy_sts.tables.parquet import (
 from spacy_sts.tables.reader import Table
 from spacy_sts.tables.rows import Row, as_json, as_text
 from spacy_sts.tables.source import STANDARD_STREAM, TABLE_FORMATS, is_compressed, table_format
-from spacy_sts.tables.workbook import SheetWriter
+from spacy_sts.tables.workbook import sheet_writer
 
 ERROR_COLUMN = "sts_error"
 
@@ -94,6 +94,11 @@ class TableWriter:
         with self._reporting(row.line):
             self._write(self._carried(self._table, row), [*theirs, *plain, *errors])
 
+    def write_new(self, rows: Iterable[_Cells]) -> None:
+        """Write rows that come from no table, and so hold the added cells alone."""
+        for number, cells in enumerate(rows, start=1):
+            self.write(Row(number, ()), cells)
+
     def _carried(self, table: Table | None, row: Row) -> Row:
         """With its cells as its table had them, where the output's format is of that kind."""
         formats = {self._kind, table and table.format}
@@ -124,10 +129,6 @@ class TableWriter:
         """A name of its own for each of the table's columns."""
         return _unique(_names(self._header, width), self.added)
 
-    def _in_grid(self, row: Row, values: _Cells) -> _Cells:
-        # The added cells stay under their names: a long row's surplus follows them.
-        return [*map(row.cell, range(self._width)), *values, *row.cells[self._width :]]
-
     @contextmanager
     def _reporting(self, line: int) -> Iterator[None]:
         try:
@@ -136,30 +137,6 @@ class TableWriter:
             where = self._table.where(line) if self._table else f"Result {line}"
             fix = "Change it, or choose another output format."
             raise InputError(f"{where}: cannot write this row: {error}. {fix}") from None
-
-
-class _GridWriter(TableWriter):
-    """CSV, TSV or .xlsx."""
-
-    def __init__(self, *arguments: Any, write_cells: Callable[[_Cells], None]) -> None:
-        super().__init__(*arguments)
-        self._write_cells = write_cells
-        self._header_due = self._table is None or self._table.header is not None
-
-    def finish(self) -> None:
-        self._write_header()
-
-    def _write(self, row: Row, values: _Cells) -> None:
-        self._write_header()
-        self._write_cells(self._in_grid(row, values))
-
-    def _write_header(self) -> None:
-        if self._header_due:
-            self._header_due = False
-            with self._reporting(1):
-                was_csv = self._table and self._table.format in ("csv", "tsv")
-                names = map(Verbatim if was_csv else str, self._header)
-                self._write_cells([*names, *_unique(self.added, self._header)])
 
 
 class _Waiting:
@@ -178,21 +155,38 @@ class _Waiting:
         return (pickle.load(self._file) for _ in range(self._count))
 
 
-class _DeferredGridWriter(_GridWriter):
-    """A grid from JSON, whose last row may still bring a new column."""
+class _GridWriter(TableWriter):
+    """CSV, TSV or .xlsx. Rows from JSON wait, since the last may still bring a new column."""
 
-    def __init__(self, *arguments: Any, waiting: _Waiting, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._waiting = waiting
+    def __init__(
+        self, *arguments: Any, write_cells: Callable[[_Cells], None], stack: ExitStack
+    ) -> None:
+        super().__init__(*arguments)
+        self._write_cells = write_cells
+        self._header_due = self._table is None or self._table.header is not None
+        self._waiting = _Waiting(stack) if self._table and self._table.is_json else None
 
     def _write(self, row: Row, values: _Cells) -> None:
-        self._waiting.add(row, values)
+        (self._waiting.add if self._waiting else self._write_now)(row, values)
 
     def finish(self) -> None:
         self._write_header()
-        for row, values in self._waiting:
+        for row, values in self._waiting or ():
             with self._reporting(row.line):
-                super()._write(row, values)
+                self._write_now(row, values)
+
+    def _write_now(self, row: Row, values: _Cells) -> None:
+        self._write_header()
+        # The added cells stay under their names: a long row's surplus follows them.
+        self._write_cells([*map(row.cell, range(self._width)), *values, *row.cells[self._width :]])
+
+    def _write_header(self) -> None:
+        if self._header_due:
+            self._header_due = False
+            with self._reporting(1):
+                was_csv = self._table and self._table.format in ("csv", "tsv")
+                names = map(Verbatim if was_csv else str, self._header)
+                self._write_cells([*names, *_unique(self.added, self._header)])
 
 
 class _ParquetWriter(TableWriter):
@@ -285,9 +279,7 @@ def write_table(
     in_place = table is not None and _replaces(path, table)
     kind = _format(path, output, table, in_place=in_place)
     arguments = kind, table, added, right
-    with ExitStack() as stack:
-        file = _opened(path, stack)
-        sheet = stack.enter_context(closing(SheetWriter())) if kind == "xlsx" else None
+    with _opened(path) as file, ExitStack() as stack:
         writer: TableWriter
         if kind == "lines":
             writer = _LinesWriter(*arguments, file=file)
@@ -295,20 +287,15 @@ def write_table(
             writer = _ParquetWriter(*arguments, file=file, waiting=_Waiting(stack))
         elif kind in ("json", "jsonl"):
             writer = _JsonWriter(*arguments, file=file)
+        elif kind == "xlsx":
+            write = stack.enter_context(sheet_writer(file))
+            writer = _GridWriter(*arguments, write_cells=write, stack=stack)
         else:
             form = _form(output, kind, table if in_place else None)
-            write = (
-                sheet or DelimitedWriter(file, form, _name_on_disk(path), raw=output.raw)
-            ).write
-            if table and table.is_json:
-                writer = _DeferredGridWriter(*arguments, write_cells=write, waiting=_Waiting(stack))
-            else:
-                writer = _GridWriter(*arguments, write_cells=write)
+            write = DelimitedWriter(file, form, _name_on_disk(path), raw=output.raw).write
+            writer = _GridWriter(*arguments, write_cells=write, stack=stack)
         yield writer
         writer.finish()
-        if sheet:
-            sheet.save(file)
-        file.flush()
         if table and in_place:
             table.close()  # Windows replaces no file that is open.
 
@@ -316,20 +303,23 @@ def write_table(
 def write_rows(output: Output, header: Sequence[str], rows: Iterable[_Cells]) -> None:
     """Write a new table."""
     with write_table(output, None, header) as writer:
-        for number, cells in enumerate(rows, start=1):
-            writer.write(Row(number, ()), cells)
+        writer.write_new(rows)
 
 
-def _opened(path: str, stack: ExitStack) -> IO[bytes]:
+@contextmanager
+def _opened(path: str) -> Iterator[IO[bytes]]:
     if path == STANDARD_STREAM:
         sys.stdout.flush()
-        return sys.stdout.buffer
-    file = stack.enter_context(stack.enter_context(replacing_file(path)).open("wb"))
-    if not is_compressed(path):
-        return file
-    # The header would otherwise name the scratch file.
-    compressed = gzip.GzipFile(Path(path).name, "wb", compresslevel=6, fileobj=file)
-    return cast(IO[bytes], stack.enter_context(compressed))
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+        return
+    with replacing_file(path) as scratch, scratch.open("wb") as file:
+        if is_compressed(path):
+            # The header would otherwise name the scratch file.
+            with gzip.GzipFile(Path(path).name, "wb", compresslevel=6, fileobj=file) as compressed:
+                yield cast(IO[bytes], compressed)
+        else:
+            yield file
 
 
 def _name_on_disk(path: str) -> str | None:
