@@ -7,6 +7,7 @@ from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
+from spacy_sts.tables import PairRow
 from spacy_sts.tables.columns import usual_matches
 from spacy_sts.tables.names import GOLD_NAMES, ID_NAMES, PAIR_NAMES, name_key
 from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
@@ -29,6 +30,9 @@ class CheckedPair(NamedTuple):
     a: Text
     b: Text
     label: object = None
+
+
+_Pair = TypeVar("_Pair", CheckedPair, PairRow)
 
 
 def _frame_rows(frame: Any, usual: _Names) -> Iterable[Sequence[Any]]:
@@ -94,10 +98,8 @@ def gold_scores(
     return [to_five_point(pair.label, scale, where=f"Pair {number}") for number, pair in numbered]
 
 
-def batches(
-    pairs: Iterable[CheckedPair], most: int | None = None
-) -> Iterator[Sequence[CheckedPair]]:
-    def size(pair: CheckedPair) -> int:
+def batches(pairs: Iterable[_Pair], most: int | None = None) -> Iterator[Sequence[_Pair]]:
+    def size(pair: _Pair) -> int:
         return characters(pair.a) + characters(pair.b)
 
     return constrained_batches(pairs, _MOST_CHARACTERS, most or _MOST_PAIRS, size, strict=False)

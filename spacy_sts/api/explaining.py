@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
 
 from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import CheckedPair, Pairs, batches, checked
@@ -23,43 +21,30 @@ _Found = TypeVar("_Found")
 _Examine = Callable[[Model, Sequence[TextPair]], list[_Found]]
 
 
-@dataclass
-class _Examined(Generic[_Found]):
-    texts: BatchTexts
-    """The first and the second text of each pair in turn."""
-    found: list[_Found]
-
-    def pairs(self, vocab: Vocab) -> Iterator[tuple[Doc | Span, Doc | Span, _Found]]:
-        texts = self.texts.opened(vocab)
-        return zip(texts[::2], texts[1::2], self.found, strict=True)
-
-
 def _examine_batch(
     nlp: Language, examine: _Examine[_Found], batch: Sequence[CheckedPair]
-) -> _Examined[_Found]:
+) -> tuple[BatchTexts, list[_Found]]:
     texts = to_docs(nlp, [text for pair in batch for text in pair[:2]])
     pairs = list(zip(texts[::2], texts[1::2], strict=True))
-    return _Examined(BatchTexts(texts), examine(sts_of(nlp).sts_model, pairs))
+    return BatchTexts(texts), examine(sts_of(nlp).sts_model, pairs)
 
 
-def _examine_pairs(
-    nlp: Language,
-    examine: _Examine[_Found],
-    pairs: Pairs,
-    n_process: int,
-    executor: Executor | None,
-) -> list[tuple[Doc | Span, Doc | Span, _Found]]:
+def examine_pairs(
+    nlp: Language, examine: _Examine[_Found], pairs: Pairs, **workers: Any
+) -> Iterator[tuple[Doc | Span, Doc | Span, _Found]]:
+    """Each pair's texts, as Docs or Spans of this process, and what ``examine`` found."""
     sts_of(nlp)
     work = partial(_examine_batch, nlp, examine)
-    results = map_batches(work, batches(checked(pairs)), n_process=n_process, executor=executor)
-    return [pair for result in results for pair in result.pairs(nlp.vocab)]
+    for sent, found in map_batches(work, batches(checked(pairs)), **workers):
+        texts = sent.opened(nlp.vocab)
+        yield from zip(texts[::2], texts[1::2], found, strict=True)
 
 
 def judge_pairs(
     nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
 ) -> list[Verdict]:
     """The verdict on each pair. The options are those of ``score_pairs``."""
-    examined = _examine_pairs(nlp, judge_texts, pairs, n_process, executor)
+    examined = examine_pairs(nlp, judge_texts, pairs, n_process=n_process, executor=executor)
     return [to_verdict(*each) for each in examined]
 
 
@@ -67,5 +52,5 @@ def explain_pairs(
     nlp: Language, pairs: Pairs, *, n_process: int = 1, executor: Executor | None = None
 ) -> list[Explanation]:
     """The explanation of each pair's score. The options are those of ``score_pairs``."""
-    examined = _examine_pairs(nlp, judge_and_outline, pairs, n_process, executor)
+    examined = examine_pairs(nlp, judge_and_outline, pairs, n_process=n_process, executor=executor)
     return [to_explanation(*each) for each in examined]

@@ -15,7 +15,7 @@ from spacy_sts.judge.network import GRAPH_FILE, LIKELY, VOCABULARY_FILE, Judge
 from spacy_sts.judge.pieces import Vocabulary
 from spacy_sts.model.cases import Case, chances_of, weakest_parts
 from spacy_sts.model.model import Model, content_of, decision_of, judge_of, revised
-from spacy_sts.model.teaching import RESTRAINTS, refitted
+from spacy_sts.model.teaching import MODERATE, refitted
 from spacy_sts.support.arrays import LEARNED, read_arrays
 
 GENERAL_ROWS = LEARNED / "general-rows.json"
@@ -101,5 +101,5 @@ class Tuner:
             weigh(self._nlp, each, other, aside) for each in (self._model, model)
         )
         start = decision_of(model, name)
-        [kept] = refitted(start, after, chances_of(start, before), SIGNS, RESTRAINTS[2:3])
+        kept = refitted(start, after, chances_of(start, before), SIGNS, MODERATE)
         return revised(model, {decision_file(name): kept.to_bytes()})

@@ -14,10 +14,10 @@ from more_itertools import map_reduce
 from spacy_sts.api.batches import Pairs, checked_with
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.index.inputs import check_given
-from spacy_sts.support.arrays import Floats, Ints
+from spacy_sts.support.arrays import Floats
 from spacy_sts.support.storage import PathLike
-from spacy_sts.tables import open_pairs
-from spacy_sts.tables.names import PAIR_NAMES, QUESTION_NAMES, SOURCE_NAMES, name_key
+from spacy_sts.tables import PairTable, open_pairs
+from spacy_sts.tables.names import PAIR_NAMES, QUESTION_NAMES, SOURCE_NAMES
 from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
 from spacy_sts.tables.rows import as_number, as_text, is_blank
 from spacy_sts.text.checks import check_text
@@ -27,8 +27,6 @@ TASKS = SAME, LINK, VERIFY = "same", "link", "verify"
 FEWEST_PAIRS = 10
 
 _GIVEN_NAMES = {SAME: (), LINK: ("evidence",), VERIFY: QUESTION_NAMES}
-
-_REVIEW_NAMES = "decided", "decision", "evidence"
 
 
 class Row(NamedTuple):
@@ -55,31 +53,29 @@ class Rows(list[Row]):
     """They are checked already."""
 
 
+def _decision_column(table: PairTable) -> int | None:
+    """Only a file from ``--review`` has one."""
+    columns = [table.further_column([name]) for name in ("decision", "decided", "evidence")]
+    return None if None in columns else columns[0]
+
+
 def read_rows(path: PathLike, task: str, group: str | None = None, **options: Any) -> Rows:
-    usual = SOURCE_NAMES if task == VERIFY else PAIR_NAMES
+    usual, rows = SOURCE_NAMES if task == VERIFY else PAIR_NAMES, Rows()
     with open_pairs(path, labels=True, usual_names=usual, lists=task == VERIFY, **options) as table:
-        keys, rows = list(map(name_key, table.header or ())), Rows()
-        named = (keys.index(name) for name in _GIVEN_NAMES[task] if name in keys)
-        given = next((i for i in named if i not in table.layout.texts), None)
         grouping = None if group is None else table.index_of(group, "--groups")
-        decision = keys.index("decision") if set(_REVIEW_NAMES) <= set(keys) else None
+        columns = table.further_column(_GIVEN_NAMES[task]), grouping, _decision_column(table)
         for a, b, label, row in table:
-            extra, *more = (
-                as_text(row.cell(i)).strip() or None for i in (given, grouping, decision)
-            )
-            rows.append(Row(a, b, label, extra, table.where(row.line), *more))
+            given, key, decision = (as_text(row.cell(i)).strip() or None for i in columns)
+            rows.append(Row(a, b, label, given, table.where(row.line), key, decision))
     return rows
 
 
 def task_of_review(path: str, **options: Any) -> str | None:
     """A file from ``--review`` says what its labels teach."""
-    if not Path(path).is_file():
-        return None
-    with suppress(InputError), open_pairs(path, **options) as table:
-        keys = list(map(name_key, table.header or ()))
-        if set(_REVIEW_NAMES) <= set(keys):
-            of_same = any(each.row.cell(keys.index("decision")) == SAME for each in table)
-            return SAME if of_same else LINK
+    if Path(path).is_file():
+        with suppress(InputError), open_pairs(path, **options) as table:
+            if (column := _decision_column(table)) is not None:
+                return SAME if any(each.row.cell(column) == SAME for each in table) else LINK
     return None
 
 
@@ -146,12 +142,10 @@ class Labels:
         ordered = ((*row.texts, row.given) for row in self.rows)
         return [own if task == VERIFY else frozenset(own[:2]) for own in ordered]
 
-    def groups(self, task: str) -> Ints:
+    def groups(self, task: str) -> list[Hashable]:
         """Without groups, a pair that is given twice still stays on one side of a split."""
-        numbers: dict[Hashable, int] = {}
         own = zip(self.rows, self._keys(task), strict=True)
-        keys = (key if is_blank(row.group) else row.group for row, key in own)
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        return [key if is_blank(row.group) else row.group for row, key in own]
 
     def to_learn_from(self, task: str) -> "Labels":
         keys = self._keys(task)

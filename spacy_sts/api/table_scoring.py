@@ -5,18 +5,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol, cast
+from typing import Protocol
 
 from spacy.language import Language
 
 from spacy_sts.api.batches import CheckedPair, batches
+from spacy_sts.api.explaining import examine_pairs, judge_pairs
 from spacy_sts.api.scoring import BatchScorer
-from spacy_sts.explain.outlining import judge_and_outline, judge_texts
-from spacy_sts.explain.results import Conflict, to_verdict
-from spacy_sts.pipeline.components import sts_of
+from spacy_sts.explain.outlining import judge_and_outline
+from spacy_sts.explain.results import Conflict, Verdict, to_verdict
 from spacy_sts.support.parallel import map_batches
 from spacy_sts.tables import PairRow, PairTable
-from spacy_sts.text.processing import to_docs
 
 DECIMALS = 4
 
@@ -61,29 +60,23 @@ class AddedColumns:
         ]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        if batch and (self.verdict or self.conflicts or self.coverage):
-            return list(self._judged(batch))
+        if self.coverage:
+            examined = examine_pairs(self.nlp, judge_and_outline, batch)
+            return [
+                self._cells(to_verdict(a, b, verdict), outline.coverage_a, outline.coverage_b)
+                for a, b, (verdict, outline) in examined
+            ]
+        if self.verdict or self.conflicts:
+            return list(map(self._cells, judge_pairs(self.nlp, batch)))
         return [[round(score, DECIMALS)] for score in self._score(batch).tolist()]
 
-    def _judged(self, batch: Sequence[CheckedPair]) -> Iterator[Cells]:
-        docs = to_docs(self.nlp, [text for pair in batch for text in pair[:2]])
-        pairs = list(zip(docs[::2], docs[1::2], strict=True))
-        model = sts_of(self.nlp).sts_model
-        found = (
-            judge_and_outline(model, pairs)
-            if self.coverage
-            else [(verdict, None) for verdict in judge_texts(model, pairs)]
-        )
-        for pair, (verdict, outline) in zip(pairs, found, strict=True):
-            result = to_verdict(*pair, verdict)
-            cells: list[object] = [round(result.score, DECIMALS)]
-            if self.verdict:
-                cells += result.label, round(result.same, DECIMALS)
-            if self.conflicts:
-                cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
-            if outline is not None:
-                cells += round(outline.coverage_a, DECIMALS), round(outline.coverage_b, DECIMALS)
-            yield cells
+    def _cells(self, result: Verdict, *coverages: float) -> Cells:
+        cells: list[object] = [round(result.score, DECIMALS)]
+        if self.verdict:
+            cells += result.label, round(result.same, DECIMALS)
+        if self.conflicts:
+            cells += describe_conflicts(result.conflicts), "; ".join(result.unchecked)
+        return [*cells, *(round(share, DECIMALS) for share in coverages)]
 
 
 def score_rows(
@@ -98,17 +91,12 @@ def score_rows(
 
     ``label`` gives what else of a row the columns need.
     """
-    waiting: deque[list[PairRow]] = deque()
+    waiting: deque[Sequence[PairRow]] = deque()
 
     def texts() -> Iterator[list[CheckedPair]]:
-        pairs = (CheckedPair(row.a, row.b, row) for row in table)
-        for batch in batches(pairs, columns.batch_size):
-            waiting.append([cast(PairRow, pair.label) for pair in batch])
-            yield [
-                CheckedPair(row.a, row.b, label(row))
-                for row in waiting[-1]
-                if not row.has_empty_text
-            ]
+        for rows in batches(table, columns.batch_size):
+            waiting.append(rows)
+            yield [CheckedPair(row.a, row.b, label(row)) for row in rows if not row.has_empty_text]
 
     empty = [None] * len(columns.names)
     with closing(map_batches(columns, texts(), n_process=n_process, executor=executor)) as results:

@@ -5,7 +5,6 @@ import warnings
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 from spacy.language import Language
 
 from spacy_sts.api.labels import FEWEST_PAIRS, LINK, Labels
@@ -16,14 +15,8 @@ from spacy_sts.judge.network import JUDGE_FILES, LIKELY
 from spacy_sts.model.cases import Case, chances_of, chances_of_parts
 from spacy_sts.model.fitting import split
 from spacy_sts.model.metrics import measure_decision, outcome_for
-from spacy_sts.model.model import (
-    Model,
-    content_of,
-    decision_of,
-    extractor_of,
-    revised,
-)
-from spacy_sts.model.teaching import RESTRAINTS, Folds, at_even_odds, is_gain, refitted, teach
+from spacy_sts.model.model import Model, content_of, decision_of, extractor_of, revised
+from spacy_sts.model.teaching import FIRM, Folds, at_even_odds, is_gain, refitted, teach
 from spacy_sts.support.arrays import LEARNED, Floats
 from spacy_sts.support.storage import checksum
 from spacy_sts.verify.support import evidence_of_faithful
@@ -66,7 +59,7 @@ def _faithful(model: Model, support: Decision, cases: list[Case], labels: Floats
         Case([evidence_of_faithful(own)] if own else [], case.most)
         for case, own in zip(cases, chances_of_parts(support, cases), strict=True)
     ]
-    return refitted(decision_of(model, FAITHFUL), answers, labels, SIGNS, RESTRAINTS[1:2])[0]
+    return refitted(decision_of(model, FAITHFUL), answers, labels, SIGNS, FIRM)
 
 
 def learn(model: Model, weighed: Weighed, labels: Floats, folds: Folds) -> Lesson:
@@ -132,7 +125,7 @@ def teach_model(
             raise InputError(f"Fine-tuning takes at least {_FEWEST_TO_TUNE_ON} labels.")
         tuner = Tuner(nlp, revised(model, judge), tune_on, seed, progress)
         seen, unseen = (own.tolist() for own in folds[0])
-        last_folds = split(np.unique(groups[unseen], return_inverse=True)[1], seed)
+        last_folds = split([groups[i] for i in unseen], seed)
     weighed = weigh(nlp, model, task, labels.rows, progress=progress)
     name, start = weighed.decision, decision_of(model, weighed.decision)
     before = chances_of(start, weighed.cases)

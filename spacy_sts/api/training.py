@@ -125,7 +125,7 @@ def train(
         learner = _adapting(nlp, learner, start, made)
     validation = learner.validate(examples, skipped=len(listed) - len(kept))
     if start and extractor.english and (same := yes_or_no(gold)) is not None:
-        rows = zip(chosen, same.tolist(), kept, examples.groups.tolist(), strict=True)
+        rows = zip(chosen, same.tolist(), kept, examples.groups, strict=True)
         said = [Row(*pair[:2], yes, None, f"pair {i + 1}", key) for pair, yes, i, key in rows]
         start = _with_same(nlp, start, Labels.of(said), int(seed), progress)
         if extractor_of(start).fingerprint != extractor.fingerprint:
@@ -224,13 +224,11 @@ def _extractor(
         return component.extractor
     if features is None and encoder is not None:
         features = "base" if nlp.lang == "en" else "multilingual"
+    elif features is None:
+        features = component.extractor.names if component else DEFAULT_MODEL
+    device = component.extractor.device if component else None
     return FeatureExtractor.create(
-        (component.extractor.names if component else DEFAULT_MODEL)
-        if features is None
-        else features,
-        preprocessing=preprocessing,
-        encoder=encoder,
-        device=component.extractor.device if component else None,
+        features, preprocessing=preprocessing, encoder=encoder, device=device
     )
 
 
@@ -253,6 +251,5 @@ def _examples(
             texts += [(a.identity, b.identity) for a, b in analyses]
             advance(len(batch))
     # Without groups, a pair that is given twice still stays on one side of the split.
-    numbers: dict[Hashable, int] = {}
-    keys = [numbers.setdefault(key, len(numbers)) for key in groups or map(frozenset, texts)]
-    return Examples(np.vstack(rows), gold, np.array(fixed), np.array(keys)), texts
+    keys = groups or list(map(frozenset, texts))
+    return Examples(np.vstack(rows), gold, np.array(fixed), keys), texts

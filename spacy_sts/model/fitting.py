@@ -1,5 +1,6 @@
 """From rows of features to a validated regressor."""
 
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +24,7 @@ class Examples:
     gold: Floats
     fixed: Floats
     """Each pair's ``fixed_score``."""
-    groups: Ints
+    groups: Sequence[Hashable]
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,12 @@ class Learner:
         return Validation(**vars(figures), base=base)
 
 
-def split(groups: Ints, seed: int) -> list[tuple[Ints, Ints]]:
-    """The positions of the pairs to fit and to hold out, for each fold of whole groups."""
+def split(keys: Iterable[Hashable], seed: int) -> list[tuple[Ints, Ints]]:
+    """Each fold's positions to fit and to hold out. Equal keys stay together."""
     from sklearn.model_selection import GroupKFold
 
+    numbers: dict[Hashable, int] = {}
+    groups = [numbers.setdefault(key, len(numbers)) for key in keys]
     sizes = np.bincount(groups)
     if len(groups) - sizes.max() < FOLDS:
         raise InputError(

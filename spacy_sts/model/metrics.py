@@ -10,6 +10,7 @@ from spacy_sts.model.thresholds import find_thresholds, yes_or_no
 from spacy_sts.support.arrays import Floats, Ints, Mask
 from spacy_sts.support.results import Result
 
+FIGURES = ("pearson", "spearman", "mae")
 YES_OR_NO_FIGURES = ("auc", "average_precision", "threshold", "precision", "recall")
 
 _RESAMPLES = 1000
@@ -135,7 +136,7 @@ def measure(scores: Floats, gold: Floats, *, skipped: int = 0) -> Evaluation:
         [figures(rng.integers(len(gold), size=len(gold))) for _ in range(_RESAMPLES)]
     )
     intervals = {}
-    for name, values in zip(("pearson", "spearman", "mae"), resampled.T, strict=True):
+    for name, values in zip(FIGURES, resampled.T, strict=True):
         defined = values[~np.isnan(values)]
         low, high = np.percentile(defined if len(defined) else values, [2.5, 97.5])
         intervals[name] = float(low), float(high)

@@ -1,6 +1,6 @@
 """The regressors. Scoring never imports their libraries."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from spacy_sts.errors import InputError, ModelError
@@ -8,12 +8,8 @@ from spacy_sts.features.judge import JUDGE_SCORE
 from spacy_sts.features.matcher import MATCHER_NAMES
 from spacy_sts.support.arrays import Floats
 
-
-def _standardised(estimator: Any) -> Any:
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    return make_pipeline(StandardScaler(), estimator)
+REGRESSORS = "boosting", "random_forest", "bagging", "svr", "linear", "tree", "blend"
+_MANY_ROWS = 3000
 
 
 def _lightgbm() -> Any:
@@ -29,8 +25,8 @@ def _lightgbm() -> Any:
     return lightgbm
 
 
-def _boosting(rows: int, columns: int, seed: int) -> Any:
-    large = rows > 3000
+def _boosting(rows: int, seed: int) -> Any:
+    large = rows > _MANY_ROWS
     # One thread: LightGBM's threads hang a child that is forked later.
     return _lightgbm().LGBMRegressor(
         n_estimators=600 if large else 200,
@@ -47,52 +43,32 @@ def _boosting(rows: int, columns: int, seed: int) -> Any:
     )
 
 
-def _random_forest(rows: int, columns: int, seed: int) -> Any:
-    from sklearn.ensemble import RandomForestRegressor
-
-    return RandomForestRegressor(200, max_features=1 / 3, min_samples_leaf=5, random_state=seed)
-
-
-def _bagging(rows: int, columns: int, seed: int) -> Any:
-    from sklearn.ensemble import BaggingRegressor
-    from sklearn.tree import DecisionTreeRegressor
-
-    return BaggingRegressor(DecisionTreeRegressor(min_samples_leaf=7), 50, random_state=seed)
-
-
-def _svr(rows: int, columns: int, seed: int) -> Any:
-    from sklearn.svm import SVR
-
-    return _standardised(
-        SVR(epsilon=0.4 if rows > 3000 else 0.2, gamma=0.4 / columns, cache_size=500)
-    )
-
-
-def _linear(rows: int, columns: int, seed: int) -> Any:
+def _estimator(learner: str, rows: int, columns: int, seed: int) -> Any:
+    from sklearn.ensemble import BaggingRegressor, RandomForestRegressor
     from sklearn.linear_model import Ridge
-
-    # Some features are sums of others; a slight penalty keeps their weights from exploding.
-    return _standardised(Ridge(alpha=0.1))
-
-
-def _tree(rows: int, columns: int, seed: int) -> Any:
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVR
     from sklearn.tree import DecisionTreeRegressor
 
-    # R's rpart: 20 to split, 7 in a leaf, and a gain of 1% of the usual variance of scores.
-    return DecisionTreeRegressor(
-        min_samples_split=20, min_samples_leaf=7, ccp_alpha=0.02, random_state=seed
-    )
-
-
-_LEARNERS: Mapping[str, Callable[[int, int, int], Any]] = {
-    "boosting": _boosting,
-    "random_forest": _random_forest,
-    "bagging": _bagging,
-    "svr": _svr,
-    "linear": _linear,
-    "tree": _tree,
-}
-REGRESSORS = (*_LEARNERS, "blend")
+    if learner == "boosting":
+        return _boosting(rows, seed)
+    svr = SVR(epsilon=0.4 if rows > _MANY_ROWS else 0.2, gamma=0.4 / columns, cache_size=500)
+    return {
+        "random_forest": RandomForestRegressor(
+            200, max_features=1 / 3, min_samples_leaf=5, random_state=seed
+        ),
+        "bagging": BaggingRegressor(
+            DecisionTreeRegressor(min_samples_leaf=7), 50, random_state=seed
+        ),
+        "svr": make_pipeline(StandardScaler(), svr),
+        # Some features are sums of others; a slight penalty keeps their weights from exploding.
+        "linear": make_pipeline(StandardScaler(), Ridge(alpha=0.1)),
+        # R's rpart: 20 to split, 7 in a leaf, and a gain of 1% of the usual variance of scores.
+        "tree": DecisionTreeRegressor(
+            min_samples_split=20, min_samples_leaf=7, ccp_alpha=0.02, random_state=seed
+        ),
+    }[learner]
 
 
 def check_regressor(name: str) -> None:
@@ -119,4 +95,4 @@ def members(name: str, features: Sequence[str], *, adapting: bool) -> list[tuple
 def fit(learner: str, rows: Floats, labels: Floats, seed: int) -> Any:
     # ONNX models take float32, so the splits are learned on just those values.
     inputs = rows.astype("float32").astype("float64")
-    return _LEARNERS[learner](len(rows), rows.shape[1], seed).fit(inputs, labels)
+    return _estimator(learner, len(rows), rows.shape[1], seed).fit(inputs, labels)

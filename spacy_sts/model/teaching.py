@@ -17,8 +17,9 @@ from spacy_sts.model.cases import Case, chances_of, weakest_parts
 from spacy_sts.model.decision_fitting import fit_decision, recalibrated
 from spacy_sts.support.arrays import Floats, Ints
 
-RESTRAINTS = inf, 12, 3, 0.75
-
+FIRM, MODERATE, LOOSE = 12, 3, 0.75
+"""How firmly a decision's curves are held to their start."""
+_RESTRAINTS = inf, FIRM, MODERATE, LOOSE
 
 Folds = Sequence[tuple[Ints, Ints]]
 
@@ -34,11 +35,11 @@ def refitted(
     cases: Sequence[Case],
     labels: Floats,
     signs: Mapping[str, int],
-    restraints: Sequence[float],
-) -> list[Decision]:
-    """One for each restraint. Evidence that the start does not weigh begins at nothing."""
+    restraint: float,
+) -> Decision:
+    """Evidence that the start does not weigh begins at nothing."""
     if not (chosen := [i for i, case in enumerate(cases) if case.is_open]):
-        return [start] * len(restraints)
+        return start
     cases, labels = [cases[i] for i in chosen], labels[chosen]
     weakest = zip(cases, weakest_parts(start, cases), strict=True)
     evidence = as_evidence([case.parts[number] for case, number in weakest])
@@ -46,10 +47,9 @@ def refitted(
         name: signs.get(name, FREE) for name, own in evidence.items() if not np.isnan(own).all()
     }
     start = recalibrated(start, evidence, labels)
-    return [
-        start if own == inf else fit_decision(evidence, labels, signs, start=start, restraint=own)
-        for own in restraints
-    ]
+    if restraint == inf:
+        return start
+    return fit_decision(evidence, labels, signs, start=start, restraint=restraint)
 
 
 def at_even_odds(decision: Decision) -> Decision:
@@ -76,18 +76,15 @@ def is_gain(new: Floats, old: Floats, labels: Floats, threshold: float) -> bool:
 
 
 def teach(
-    start: Decision,
-    cases: Sequence[Case],
-    labels: Floats,
-    signs: Mapping[str, int],
-    folds: Folds,
+    start: Decision, cases: Sequence[Case], labels: Floats, signs: Mapping[str, int], folds: Folds
 ) -> Taught | None:
     """Cross-validation chooses the restraint, and whether to move at all."""
-    before, held_out = chances_of(start, cases), np.empty((len(RESTRAINTS), len(cases)))
+    before, held_out = chances_of(start, cases), np.empty((len(_RESTRAINTS), len(cases)))
     for seen, unseen in folds:
-        fits = refitted(start, [cases[i] for i in seen], labels[seen], signs, RESTRAINTS)
+        own = [cases[i] for i in seen]
+        fits = [refitted(start, own, labels[seen], signs, each) for each in _RESTRAINTS]
         held_out[:, unseen] = [chances_of(fit, [cases[i] for i in unseen]) for fit in fits]
     best = int(_losses(held_out, labels).sum(1).argmin())
     if not is_gain(held_out[best], before, labels, start.threshold):
         return None
-    return Taught(refitted(start, cases, labels, signs, [RESTRAINTS[best]])[0], held_out[best])
+    return Taught(refitted(start, cases, labels, signs, _RESTRAINTS[best]), held_out[best])
