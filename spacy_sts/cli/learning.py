@@ -1,24 +1,23 @@
 """``train`` and ``evaluate``."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Mapping
 from dataclasses import fields
-from functools import partial
 from statistics import fmean
 from typing import Any
 
+from more_itertools import flatten
 from spacy.language import Language
 
 from spacy_sts.api.labels import TASKS, Rows, read_rows, task_of_review
 from spacy_sts.api.loading import open_pipeline
+from spacy_sts.api.report import decision_report, evaluation_report
 from spacy_sts.api.scoring import evaluate
 from spacy_sts.api.training import train
+from spacy_sts.cli import figures, output
 from spacy_sts.cli import options as shared
-from spacy_sts.cli import output
-from spacy_sts.cli.decisions import print_decisions, print_evaluation, print_precision
 from spacy_sts.errors import InputError
 from spacy_sts.features.sets import ENGLISH, FEATURE_SETS, families_of, feature_names
-from spacy_sts.model.metrics import DecisionEvaluation, Evaluation
+from spacy_sts.model.metrics import FIGURES, DecisionEvaluation
 from spacy_sts.model.model import (
     DEFAULT_MODEL,
     MODEL_FORMAT,
@@ -33,7 +32,12 @@ from spacy_sts.tables.pairs import Pair, grouped_pairs
 from spacy_sts.tables.rows import is_blank
 from spacy_sts.text.preprocessing import Preprocessing
 
-_FIGURES = ("pearson", "spearman", "mae")
+_PREPROCESSING = [field.name for field in fields(Preprocessing)]
+
+
+def _given(options: Namespace, *names: str) -> dict[str, Any]:
+    """An option that is left out keeps the default that it has in Python."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
 def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list[Pair], list[str]]:
@@ -49,27 +53,6 @@ def _read(path: str, options: Namespace, group: str | None = None) -> tuple[list
         found = output.counted(empty, "labelled pair")
         output.say(f"warning: {path} has {found} with an empty text, which always scores 0.")
     return pairs, [key for _, key in rows]
-
-
-def _print_figures(results: Mapping[str, Evaluation], mean: Mapping[str, float] | None) -> None:
-    width = max(map(len, [*results, "mean"]))
-    print(f"{'':{width}}  {'pairs':>7}  Pearson  {'95% interval':14}  Spearman    MAE")
-    for name, result in results.items():
-        interval = "{:.3f} to {:.3f}".format(*result.intervals["pearson"])
-        print(
-            f"{name:{width}}  {result.pairs:7}  {result.pearson:7.4f}  {interval:14}  "
-            f"{result.spearman:8.4f}  {result.mae:5.3f}"
-        )
-    if mean:
-        pearson, spearman, mae = (mean[name] for name in _FIGURES)
-        print(f"{'mean':{width}}  {'':7}  {pearson:7.4f}  {'':14}  {spearman:8.4f}  {mae:5.3f}")
-    if yes_or_no := {name: result for name, result in results.items() if result.auc is not None}:
-        print(f"\n{'':{width}}     AUC  Average precision  Best threshold  Precision  Recall")
-        for name, result in yes_or_no.items():
-            print(
-                f"{name:{width}}  {result.auc:6.4f}  {result.average_precision:17.4f}  "
-                f"{result.threshold:14.2f}  {result.precision:9.4f}  {result.recall:6.4f}"
-            )
 
 
 def _say_skipped(skipped: int, options: Namespace) -> None:
@@ -143,75 +126,51 @@ def _train(options: Namespace) -> None:
         options.misuse("give --base to adapt a model or --model to take its features, not both")
     output.check_destination(MODEL_FORMAT, options.output)
     _find_task(options)
-    if options.task:
-        _teach(options)
-    else:
-        _train_score(options)
-
-
-def _save(model: Model, options: Namespace) -> None:
+    settings = _given(options, "task", "seed", "precision", "fine_tune")
+    settings["progress"] = output.shows_progress()
+    model = (_teach if options.task else _train_score)(options, **settings)
     model.to_disk(options.output)
     validation = model.validation
     before = {f"{options.base}, held out": validation.base} if validation.base else {}
     results = {**before, "new model, held out": validation}
     if isinstance(validation, DecisionEvaluation):
-        print_decisions(results)
-        print_precision(validation, options.precision)
+        figures.print_decisions(results)
+        figures.print_precision(validation, options.precision)
     else:
-        _print_figures(results, None)
+        figures.print_scores(results)
     _say_skipped(validation.skipped, options)
     # A bare "lite" would mean the shipped model.
     folder = f"./{options.output}" if options.output in SHIPPED_MODELS else options.output
     output.say(f"saved the model {model.fingerprint}. To use it: --model {folder}")
 
 
-def _teach(options: Namespace) -> None:
-    for name in (
-        "features",
-        "regressor",
-        "encoder",
-        *(each.name for each in fields(Preprocessing)),
-    ):
-        if getattr(options, name) is not None:
-            options.misuse(f"--{name.replace('_', '-')} is for a score, and cannot go with --task")
-    rows = Rows(
-        row for path in options.files for row in _read_labels(path, options, options.groups)
-    )
+def _teach(options: Namespace, **settings: Any) -> Model:
+    for name in _given(options, "features", "regressor", "encoder", *_PREPROCESSING):
+        options.misuse(f"--{name.replace('_', '-')} is for a score, and cannot go with --task")
+    rows = Rows(flatten(_read_labels(path, options, options.groups) for path in options.files))
     options.base = options.base or options.model or DEFAULT_MODEL
     base = open_model(options.base, None if options.fine_tune else options.device)
-    model = train(
-        open_pipeline(options.pipeline, english=extractor_of(base).english),
-        rows,
-        base=base,
-        seed=options.seed or 0,
-        progress=output.shows_progress(),
-        device=options.device if options.fine_tune else None,
-        **{name: getattr(options, name) for name in ("task", "scale", "precision", "fine_tune")},
-    )
-    _save(model, options)
+    nlp = open_pipeline(options.pipeline, english=extractor_of(base).english)
+    tuning_device = options.device if options.fine_tune else None
+    return train(nlp, rows, base=base, scale=options.scale, device=tuning_device, **settings)
 
 
-def _train_score(options: Namespace) -> None:
+def _train_score(options: Namespace, **settings: Any) -> Model:
     files = [_read(path, options, options.groups) for path in options.files]
     features = options.features
-    if features and features not in FEATURE_SETS and "," in features:
+    if features and "," in features:
         features = [name.strip() for name in features.split(",") if name.strip()]
     base = None if options.base is None else open_model(options.base, options.device)
-    given = {name: value for name, value in vars(options).items() if value is not None}
-    settings = {each.name: given[each.name] for each in fields(Preprocessing) if each.name in given}
-    model = train(
+    return train(
         _training_pipeline(options, base, features),
         [pair for pairs, _ in files for pair in pairs],
         features=features,
         base=base,
         groups=None if options.groups is None else [key for _, keys in files for key in keys],
-        preprocessing=settings or None,
-        progress=output.shows_progress(),
-        precision=options.precision,
-        fine_tune=options.fine_tune,
-        **{name: given[name] for name in ("regressor", "seed", "encoder") if name in given},
+        preprocessing=_given(options, *_PREPROCESSING) or None,
+        **_given(options, "regressor", "encoder"),
+        **settings,
     )
-    _save(model, options)
 
 
 def declare_evaluate(parser: ArgumentParser) -> None:
@@ -233,29 +192,26 @@ def _evaluate(options: Namespace) -> None:
         path: _read_labels(path, options) if options.task else _read(path, options)[0]
         for path in dict.fromkeys(options.files)
     }
-    asked = {name: getattr(options, name) for name in ("task", "base", "precision")}
-    asked["progress"] = output.shows_progress()
-    asked |= {"scale": options.scale} if options.task else {}
+    # The labels of a score are on the scale of 0 to 5 by now.
+    asked = _given(options, "task", "base", "precision", *["scale"] * bool(options.task))
+    asked |= {"n_process": options.jobs, "progress": output.shows_progress()}
     with output.page_writer(options.report) as write_page:
         nlp = shared.load_pipeline(options)
         with shared.open_cluster(options.scheduler) as executor:
-            run = partial(evaluate, nlp, n_process=options.jobs, executor=executor)
-            results = {name: run(pairs, **asked) for name, pairs in sets.items()}
+            results = {name: evaluate(nlp, sets[name], executor=executor, **asked) for name in sets}
         if write_page:
-            from spacy_sts.api.report import decision_report, evaluation_report
-
             write_page(
                 decision_report(nlp, results, options.precision)
                 if options.task
                 else evaluation_report(nlp, sets)
             )
-    mean = {name: fmean(getattr(result, name) for result in results.values()) for name in _FIGURES}
+    mean = {name: fmean(vars(each)[name] for each in results.values()) for name in FIGURES}
     if options.json:
         listed = [{"name": name, **result.to_dict()} for name, result in results.items()]
         output.print_json({"model": sts_of(nlp).fingerprint, "results": listed, "mean": mean})
     elif options.task:
         for name, result in results.items():
-            print_evaluation(name, result, options.base or DEFAULT_MODEL, options.precision)
+            figures.print_evaluation(name, result, options.base or DEFAULT_MODEL, options.precision)
     else:
-        _print_figures(results, mean if len(results) > 1 else None)
+        figures.print_scores(results, mean if len(results) > 1 else None)
     _say_skipped(sum(result.skipped for result in results.values()), options)

@@ -1,10 +1,35 @@
-"""A decision's figures, as ``train`` and ``evaluate`` print them."""
+"""The figures of a score or a decision, as ``train`` and ``evaluate`` print them."""
 
 from collections.abc import Mapping
 from textwrap import shorten
 from typing import Any
 
+from spacy_sts.model.metrics import FIGURES, Evaluation
+
 _COLUMNS = "Threshold  Precision  Recall     F1  Accuracy  Wrong yes  Wrong no"
+
+
+def print_scores(
+    results: Mapping[str, Evaluation], mean: Mapping[str, float] | None = None
+) -> None:
+    width = max(map(len, [*results, "mean"]))
+    print(f"{'':{width}}  {'pairs':>7}  Pearson  {'95% interval':14}  Spearman    MAE")
+    for name, result in results.items():
+        interval = "{:.3f} to {:.3f}".format(*result.intervals["pearson"])
+        print(
+            f"{name:{width}}  {result.pairs:7}  {result.pearson:7.4f}  {interval:14}  "
+            f"{result.spearman:8.4f}  {result.mae:5.3f}"
+        )
+    if mean:
+        pearson, spearman, mae = (mean[name] for name in FIGURES)
+        print(f"{'mean':{width}}  {'':7}  {pearson:7.4f}  {'':14}  {spearman:8.4f}  {mae:5.3f}")
+    if yes_or_no := {name: result for name, result in results.items() if result.auc is not None}:
+        print(f"\n{'':{width}}     AUC  Average precision  Best threshold  Precision  Recall")
+        for name, result in yes_or_no.items():
+            print(
+                f"{name:{width}}  {result.auc:6.4f}  {result.average_precision:17.4f}  "
+                f"{result.threshold:14.2f}  {result.precision:9.4f}  {result.recall:6.4f}"
+            )
 
 
 def _cells(each: Any) -> str:
