@@ -77,6 +77,13 @@ def test_a_late_json_key_becomes_a_column(convert):
     assert rows[-1] == ["x", "y", "[true]", "2.5"]
 
 
+def test_a_late_json_key_keeps_its_name_in_parquet(convert):
+    pq = pytest.importorskip("pyarrow.parquet")
+    content = '{"a": "x", "b": "y"}\n' * 150 + '{"a": "x", "b": "y", "sts_score": 1}\n'
+    last = pq.read_table(convert(content, "in.jsonl", "out.parquet")).to_pylist()[-1]
+    assert last == {"a": "x", "b": "y", "sts_score": 1, "sts_score_2": 2.5}
+
+
 def test_a_workbooks_numbers_and_dates_keep_their_types(tmp_path):
     moment = datetime.datetime(2024, 2, 1, 9, 30)
     book = openpyxl.Workbook()

@@ -57,14 +57,7 @@ class Output:
 
 
 class TableWriter:
-    """Writes rows, each with the values of the added columns.
-
-    Attributes:
-        added: The added columns' names: those of the right table, the given ones, and
-            ``sts_error`` if the table goes past refused rows. One that the table has already gets
-            a number: ``sts_score_2``.
-        renamed: Whether any did.
-    """
+    """Writes rows, each with the values of the added columns."""
 
     def __init__(
         self, kind: str, table: Table | None, added: Sequence[str], right: Table | None
@@ -73,9 +66,19 @@ class TableWriter:
         self._notes_errors = table is not None and table.keep_going
         theirs = _names(right.header or [], max(right.widest, right.layout.width)) if right else []
         self._right_names = [f"right_{name.strip()}" for name in theirs]
-        wanted = [*self._right_names, *added, *[ERROR_COLUMN] * self._notes_errors]
-        self.added = _unique(wanted, self._header)
-        self.renamed = self.added != wanted
+        self._wanted = [*self._right_names, *added, *[ERROR_COLUMN] * self._notes_errors]
+
+    @property
+    def added(self) -> list[str]:
+        """The right table's columns, the given ones, and ``sts_error`` if rows may be refused.
+
+        A name that the table has, by the rows read so far, gets a number: ``sts_score_2``.
+        """
+        return _unique(self._wanted, self._header)
+
+    @property
+    def renamed(self) -> bool:
+        return self.added != self._wanted
 
     def write(self, row: Row, values: _Cells | None = None, partner: Row | None = None) -> None:
         """Write a row, as often as wanted, perhaps with a ``partner`` from the right table.
@@ -186,7 +189,7 @@ class _GridWriter(TableWriter):
             with self._reporting(1):
                 was_csv = self._table and self._table.format in ("csv", "tsv")
                 names = map(Verbatim if was_csv else str, self._header)
-                self._write_cells([*names, *_unique(self.added, self._header)])
+                self._write_cells([*names, *self.added])
 
 
 class _ParquetWriter(TableWriter):
@@ -245,7 +248,7 @@ class _JsonWriter(TableWriter):
             self._known_keys = self._keys(len(row.cells))
         # An object is extended as written, so that its numbers and escapes stay as they are.
         record = row.native or as_json(dict(zip(self._known_keys, row.cells, strict=False)))
-        additions = as_json(dict(zip(_unique(self.added, self._header), values, strict=True)))
+        additions = as_json(dict(zip(self.added, values, strict=True)))
         members = ", ".join(filter(None, (text[1:-1].strip() for text in (record, additions))))
         before, after = (",\n" if self._started else "[\n", "") if self._array else ("", "\n")
         self._file.write(f"{before}{{{members}}}{after}".encode())
