@@ -9,14 +9,24 @@ import pytest
 import spacy
 from samples import PAIRS, labelled_pairs
 from scipy import stats
+from test_cli import run  # noqa: F401
 
 import spacy_sts
-from spacy_sts.model import regressors
+from spacy_sts.model import metrics, regressors
 from spacy_sts.model.conversion import to_onnx
 from spacy_sts.model.ensemble import Ensemble, Part
 from spacy_sts.model.fitting import split
 from spacy_sts.model.metrics import measure
 from spacy_sts.text.preprocessing import Preprocessing
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_resamples():
+    """Intervals take longer than a small model's fit. Yields their true number of resamples."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = metrics._RESAMPLES
+        patch.setattr(metrics, "_RESAMPLES", 20)
+        yield real
 
 
 @pytest.fixture(scope="module")
@@ -136,7 +146,13 @@ def test_features_without_a_network_make_a_small_model_for_any_language(tmp_path
     assert scores[0] > scores[1] + 2
 
 
-def test_measures_agree_with_scipy():
+def test_the_command_takes_one_features_name(run):  # noqa: F811
+    run("train", "graded.csv", "--output", "own", "--features", "lcs", "--regressor", "linear")
+    assert spacy_sts.Model.from_disk("own").features == ("lcs",)
+
+
+def test_measures_agree_with_scipy(few_resamples, monkeypatch):
+    monkeypatch.setattr(metrics, "_RESAMPLES", few_resamples)
     rng = np.random.default_rng(0)
     gold = rng.integers(0, 6, 300).astype(float)
     scores = (gold + rng.normal(size=300)).round(1)

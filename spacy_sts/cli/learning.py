@@ -158,7 +158,7 @@ def _teach(options: Namespace, **settings: Any) -> Model:
 def _train_score(options: Namespace, **settings: Any) -> Model:
     files = [_read(path, options, options.groups) for path in options.files]
     features = options.features
-    if features and "," in features:
+    if features and ("," in features or families_of([features])):
         features = [name.strip() for name in features.split(",") if name.strip()]
     base = None if options.base is None else open_model(options.base, options.device)
     return train(
