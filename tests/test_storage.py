@@ -1,11 +1,10 @@
 """Damaged models are refused, and a failed write loses nothing."""
 
+import errno
 import json
 import os
 import signal
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import spacy
@@ -71,24 +70,33 @@ def test_what_is_not_ours_is_never_replaced(model, folder, tmp_path):
     assert spacy.load(tmp_path / "pipeline").lang == "en"
 
 
+def in_a_child(work):
+    """Its exit status, which is the ``errno`` of an OSError."""
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            work()
+            status = 0
+        except OSError as error:
+            status = error.errno
+        finally:
+            os._exit(status)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX resource limits")
-@pytest.mark.parametrize(("handler", "status"), [("SIG_IGN", 1), ("SIG_DFL", -signal.SIGXFSZ)])
-def test_a_failed_or_killed_write_leaves_the_old_model(model, folder, handler, status):
-    # Past the limit on file size, a write fails or, by default, the process is killed.
-    code = f"""
-import resource, signal, sys
-sys.modules["torch"] = None
-from spacy_sts.model.model import open_model
-lite = open_model("lite")
-signal.signal(signal.SIGXFSZ, signal.{handler})
-resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
-lite.to_disk(sys.argv[1])
-"""
-    root = Path(spacy_sts.__file__).parents[1]
-    done = subprocess.run([sys.executable, "-c", code, folder], capture_output=True, cwd=root)
-    assert done.returncode == status
-    assert status < 0 or b"File too large" in done.stderr
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_failed_or_killed_write_leaves_the_old_model(model, folder, is_killed):
+    resource, lite = pytest.importorskip("resource"), open_model("lite")
+
+    def save():
+        # Past the limit on file size, a write fails or, by default, the process is killed.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL if is_killed else signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
+        lite.to_disk(folder)
+
+    assert in_a_child(save) == (-signal.SIGXFSZ if is_killed else errno.EFBIG)
     assert spacy_sts.Model.from_disk(folder).fingerprint == model.fingerprint
 
 
@@ -101,14 +109,13 @@ def test_a_file_managers_litter_does_not_block_saving(model, folder):
 
 def killed(work, renames):
     """Does the work in a child, which ends with no clean-up just before one of its renames."""
-    if (child := os.fork()) == 0:
+
+    def until_the_rename():
         left = iter(range(renames, -1, -1))
-        sys.addaudithook(lambda event, _: event == "os.rename" and not next(left) and os._exit(9))
-        try:
-            work()
-        finally:
-            os._exit(0)
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+        sys.addaudithook(lambda event, _: event == "os.rename" and not next(left) and os._exit(99))
+        work()
+
+    assert in_a_child(until_the_rename) == 99
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
