@@ -6,6 +6,7 @@ import pytest
 import spacy_sts
 from spacy_sts import Pair
 from spacy_sts.api.report import evaluation_report
+from spacy_sts.api.scoring import against_gold
 from spacy_sts.model.thresholds import find_thresholds
 
 GRADED = [
@@ -16,8 +17,12 @@ GRADED = [
 ]
 
 
+def report(nlp, sets):
+    return evaluation_report(nlp, {name: against_gold(nlp, sets[name], (0, 5)) for name in sets})
+
+
 def test_graded_pairs_get_figures_and_the_worst_error_first(lite):
-    page = evaluation_report(lite, {"<i>graded</i>": GRADED})
+    page = report(lite, {"<i>graded</i>": GRADED})
     assert f"{spacy_sts.evaluate(lite, GRADED).pearson:.3f}" in page
     assert page.count("<circle") == 3 and "1 skipped" in page
     assert page.index("kitten") < page.index("guitar")
@@ -27,7 +32,7 @@ def test_graded_pairs_get_figures_and_the_worst_error_first(lite):
 
 def test_two_labels_get_a_threshold_that_separates_them(lite):
     pairs = [GRADED[0]._replace(gold=5), GRADED[2]._replace(gold=0)]
-    page = evaluation_report(lite, {"graded": GRADED, "duplicates": pairs})
+    page = report(lite, {"graded": GRADED, "duplicates": pairs})
     [threshold] = re.findall(r"Recommended threshold: <b>(.*?)</b>", page)
     same, different = spacy_sts.score_pairs(lite, pairs)
     assert different < float(threshold) <= same
@@ -42,9 +47,9 @@ def test_precision_and_recall_of_a_worked_example():
 
 
 def test_one_pair_has_no_correlation(lite):
-    assert "undefined" in evaluation_report(lite, {"one": GRADED[:1]})
+    assert "undefined" in report(lite, {"one": GRADED[:1]})
 
 
-def test_a_set_without_gold_scores_is_refused_by_name(lite):
-    with pytest.raises(spacy_sts.InputError, match="unlabelled"):
-        evaluation_report(lite, {"unlabelled": GRADED[3:]})
+def test_a_set_without_gold_scores_is_refused(lite):
+    with pytest.raises(spacy_sts.InputError, match="None of the 1 pairs"):
+        spacy_sts.evaluate(lite, GRADED[3:])

@@ -263,6 +263,8 @@ def test_the_commands_teach_and_evaluate(run):  # noqa: F811
     write("test.csv", [("answer", "source", "label"), *answers(["toaster"]), mistaken])
     status, out, err = run("train", "train.csv", "--task", "verify", "--output", "checker")
     assert status == 0 and "core, held out" in out and "skipped 1 pair without a label" in err
+    status, _, err = run("evaluate", "test.csv", "--base", "lite")
+    assert status == 2 and "--base is for a decision, and needs --task" in err
     command = "evaluate", "test.csv", "--task", "verify", "--model", "checker", "--precision", "0.9"
     out = run(*command, "--report", "report.html")[1]
     assert "test.csv, by core" in out and "No threshold reaches a precision of 0.9" in out

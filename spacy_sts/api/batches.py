@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 from more_itertools import constrained_batches
 from spacy.tokens import Doc, Span
 
 from spacy_sts.errors import InputError, InputTypeError
+from spacy_sts.support.arrays import Floats
 from spacy_sts.tables import PairRow
 from spacy_sts.tables.columns import usual_matches
 from spacy_sts.tables.names import GOLD_NAMES, ID_NAMES, PAIR_NAMES, name_key
-from spacy_sts.tables.pairs import FIVE_POINT, to_five_point
+from spacy_sts.tables.pairs import to_five_point
 from spacy_sts.tables.rows import Row
 from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.checks import Text, characters, check_text
@@ -91,11 +93,11 @@ def checked_with(
             raise type(error)(f"Pair {number}: {error}") from None
 
 
-def gold_scores(
-    pairs: Sequence[CheckedPair], scale: Sequence[float] = FIVE_POINT
-) -> list[float | None]:
-    numbered = enumerate(pairs, 1)
-    return [to_five_point(pair.label, scale, where=f"Pair {number}") for number, pair in numbered]
+def gold_scores(pairs: Sequence[CheckedPair], scale: Sequence[float]) -> tuple[list[int], Floats]:
+    """The positions of the pairs that have a gold score, and those scores."""
+    gold = [to_five_point(pair.label, scale, where=f"Pair {n}") for n, pair in enumerate(pairs, 1)]
+    kept = [position for position, score in enumerate(gold) if score is not None]
+    return kept, np.array(gold, dtype=float)[kept]
 
 
 def batches(pairs: Iterable[_Pair], most: int | None = None) -> Iterator[Sequence[_Pair]]:

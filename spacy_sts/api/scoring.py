@@ -4,7 +4,7 @@ from collections.abc import Sequence, Sized
 from concurrent.futures import Executor
 from contextlib import closing
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,17 +80,23 @@ def score_pairs(
     return np.concatenate(scores)
 
 
-def with_gold(
-    pairs: Pairs, name: str = "pairs", scale: Sequence[float] = FIVE_POINT
-) -> tuple[list[CheckedPair], Floats, int]:
-    """The pairs that have a gold score, those scores, and the number of other pairs."""
+class Scored(NamedTuple):
+    """The pairs that have a gold score, and how they fared."""
+
+    pairs: list[CheckedPair]
+    gold: Floats
+    scores: Floats
+    evaluation: Evaluation
+
+
+def against_gold(nlp: Language, pairs: Pairs, scale: Sequence[float], **workers: Any) -> Scored:
     listed = list(checked(pairs))
-    gold = gold_scores(listed, scale)
-    labelled = [pair for pair, score in zip(listed, gold, strict=True) if score is not None]
-    if not labelled:
-        raise InputError(f"None of the {len(listed)} {name} has a gold score to compare with.")
-    labels = np.array([score for score in gold if score is not None])
-    return labelled, labels, len(listed) - len(labelled)
+    kept, gold = gold_scores(listed, scale)
+    if not kept:
+        raise InputError(f"None of the {len(listed)} pairs has a gold score to compare with.")
+    labelled = [listed[position] for position in kept]
+    scores = score_pairs(nlp, labelled, **workers)
+    return Scored(labelled, gold, scores, measure(scores, gold, skipped=len(listed) - len(kept)))
 
 
 def evaluate(
@@ -113,12 +119,10 @@ def evaluate(
     ``DecisionEvaluation``: beside that of ``base``, and with the threshold for a ``precision``.
     """
     check_precision(precision, task)
+    workers = {"n_process": n_process, "executor": executor, "progress": progress}
     if task is not None:
-        labels, start = Labels.of(as_rows(pairs, task), scale), base and open_model(base)
-        workers = {"n_process": n_process, "executor": executor, "progress": progress}
-        return evaluate_decision(nlp, task, labels, start or None, precision, **workers)
+        labels, start = Labels.of(as_rows(pairs, task), scale), open_model(base) if base else None
+        return evaluate_decision(nlp, task, labels, start, precision, **workers)
     if base is not None:
         raise InputError('A base is compared by a decision. Name its task, such as "same".')
-    labelled, gold, skipped = with_gold(pairs, scale=scale)
-    scores = score_pairs(nlp, labelled, n_process=n_process, executor=executor, progress=progress)
-    return measure(scores, gold, skipped=skipped)
+    return against_gold(nlp, pairs, scale, **workers).evaluation

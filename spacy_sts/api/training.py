@@ -107,9 +107,7 @@ def train(
             tune_on=(device or own_device or "cpu") if fine_tune else None,
         )
     listed = list(checked(pairs))
-    labels = gold_scores(listed, scale)
-    kept = [position for position, label in enumerate(labels) if label is not None]
-    gold = np.array([labels[position] for position in kept], dtype=float)
+    kept, gold = gold_scores(listed, scale)
     _check_labels(gold)
     keys = _keys(groups, len(listed))
     started_from = start and start.fingerprint

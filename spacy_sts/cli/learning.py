@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +12,7 @@ from spacy.language import Language
 from spacy_sts.api.labels import TASKS, Rows, read_rows, task_of_review
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.api.report import decision_report, evaluation_report
-from spacy_sts.api.scoring import evaluate
+from spacy_sts.api.scoring import against_gold, evaluate
 from spacy_sts.api.training import train
 from spacy_sts.cli import figures, output
 from spacy_sts.cli import options as shared
@@ -28,7 +29,7 @@ from spacy_sts.model.model import (
 )
 from spacy_sts.model.regressors import REGRESSORS
 from spacy_sts.pipeline.components import sts_of
-from spacy_sts.tables.pairs import Pair, grouped_pairs
+from spacy_sts.tables.pairs import FIVE_POINT, Pair, grouped_pairs
 from spacy_sts.tables.rows import is_blank
 from spacy_sts.text.preprocessing import Preprocessing
 
@@ -188,23 +189,28 @@ def declare_evaluate(parser: ArgumentParser) -> None:
 
 def _evaluate(options: Namespace) -> None:
     _find_task(options)
-    sets: dict[str, Any] = {
-        path: _read_labels(path, options) if options.task else _read(path, options)[0]
-        for path in dict.fromkeys(options.files)
-    }
-    # The labels of a score are on the scale of 0 to 5 by now.
-    asked = _given(options, "task", "base", "precision", *["scale"] * bool(options.task))
-    asked |= {"n_process": options.jobs, "progress": output.shows_progress()}
+    asked, paths = _given(options, "base", "precision"), dict.fromkeys(options.files)
+    if asked and not options.task:
+        options.misuse(f"--{min(asked)} is for a decision, and needs --task")
+    sets = {p: _read_labels(p, options) if options.task else _read(p, options)[0] for p in paths}
     with output.page_writer(options.report) as write_page:
         nlp = shared.load_pipeline(options)
         with shared.open_cluster(options.scheduler) as executor:
-            results = {name: evaluate(nlp, sets[name], executor=executor, **asked) for name in sets}
-        if write_page:
-            write_page(
-                decision_report(nlp, results, options.precision)
-                if options.task
-                else evaluation_report(nlp, sets)
+            asked.update(
+                n_process=options.jobs, executor=executor, progress=output.shows_progress()
             )
+            if options.task:
+                asked.update(task=options.task, scale=options.scale)
+                results = {path: evaluate(nlp, sets[path], **asked) for path in paths}
+                page = partial(decision_report, nlp, results, options.precision)
+            else:
+                scored = {
+                    path: against_gold(nlp, sets[path], FIVE_POINT, **asked) for path in paths
+                }
+                results = {path: each.evaluation for path, each in scored.items()}
+                page = partial(evaluation_report, nlp, scored)
+        if write_page:
+            write_page(page())
     mean = {name: fmean(vars(each)[name] for each in results.values()) for name in FIGURES}
     if options.json:
         listed = [{"name": name, **result.to_dict()} for name, result in results.items()]

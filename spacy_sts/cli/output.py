@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from spacy_sts.errors import StorageError
+from spacy_sts.support.results import without_nan
 from spacy_sts.support.storage import FolderFormat, check_writable, replacing_file
 from spacy_sts.tables import Output, Table, TableWriter, write_rows
 
@@ -31,8 +32,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def print_json(value: object) -> None:
-    # An undefined correlation becomes null, since JSON has no NaN.
-    print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=2))
+    print(json.dumps(without_nan(value), indent=2))
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from spacy_sts.support.arrays import Floats, Ints, Mask
 from spacy_sts.support.results import Result
 
 FIGURES = ("pearson", "spearman", "mae")
-YES_OR_NO_FIGURES = ("auc", "average_precision", "threshold", "precision", "recall")
+_YES_OR_NO_FIGURES = ("auc", "average_precision", "threshold", "precision", "recall")
 
 _RESAMPLES = 1000
 _LISTED_CHANCES = [step / 20 for step in range(1, 20)]
@@ -120,7 +121,7 @@ def _yes_or_no_figures(scores: Floats, gold: Floats) -> dict[str, float]:
     cut = find_thresholds(scores, same).recommended
     areas = float(roc_auc_score(same, scores)), float(average_precision_score(same, scores))
     figures = *areas, cut.threshold, cut.precision, cut.recall
-    return dict(zip(YES_OR_NO_FIGURES, figures, strict=True))
+    return dict(zip(_YES_OR_NO_FIGURES, figures, strict=True))
 
 
 def measure(scores: Floats, gold: Floats, *, skipped: int = 0) -> Evaluation:
@@ -157,3 +158,26 @@ def measure_decision(
     figures = vars(measure(5 * chances, 5 * labels, skipped=skipped)) | vars(listed[threshold])
     table = [listed[bar] for bar in sorted(listed)]
     return DecisionEvaluation(**figures, task=task, by_threshold=table)
+
+
+def _read_figures(stored: Mapping[str, Any]) -> dict[str, Any]:
+    def number(value: float | None) -> float:
+        return np.nan if value is None else value
+
+    intervals = {name: tuple(map(number, ends)) for name, ends in stored["intervals"].items()}
+    figures = {name: number(stored[name]) for name in ("pairs", "skipped", *intervals)}
+    optional = {name: stored.get(name) for name in _YES_OR_NO_FIGURES}
+    return {**figures, **optional, "intervals": intervals}
+
+
+def read_validation(stored: Mapping[str, Any]) -> Validation:
+    if "task" in stored:
+        base, reached = stored["base"], stored["for_precision"]
+        own = {
+            "base": base and read_validation(base),
+            "for_precision": reached and Outcome(**reached),
+            "by_threshold": [Outcome(**each) for each in stored["by_threshold"]],
+        }
+        return DecisionEvaluation(**{**stored, **_read_figures(stored), **own})
+    base = Evaluation(**_read_figures(stored["base"])) if stored["base"] else None
+    return Validation(**_read_figures(stored), base=base)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from itertools import tee
 from pathlib import Path
@@ -17,14 +16,9 @@ from spacy_sts.errors import InputError, InputTypeError, ModelError, StorageErro
 from spacy_sts.features.extractor import FeatureExtractor
 from spacy_sts.judge.network import JUDGE_FILES, Judge, shipped_judge
 from spacy_sts.model.ensemble import Ensemble
-from spacy_sts.model.metrics import (
-    YES_OR_NO_FIGURES,
-    DecisionEvaluation,
-    Evaluation,
-    Outcome,
-    Validation,
-)
+from spacy_sts.model.metrics import Validation, read_validation
 from spacy_sts.support.arrays import DATA, LEARNED, Floats
+from spacy_sts.support.results import without_nan
 from spacy_sts.support.storage import FolderFormat, PathLike, checksum, has_folder
 from spacy_sts.text.analysis import AnalysisPair, are_equal
 
@@ -67,7 +61,7 @@ class Model:
         deciding = {key: meta[key] for key in (*self._extractor.settings, "regressor", "files")}
         self.fingerprint = checksum(json.dumps(deciding, sort_keys=True).encode())[:16]
         self.features = self._extractor.names
-        self.validation = _read_validation(meta["validation"])
+        self.validation = read_validation(meta["validation"])
 
     @cached_property
     def _own_judge(self) -> Judge:
@@ -162,9 +156,7 @@ def assemble(
 ) -> Model:
     files: dict[str, bytes] = {}
     regressor = ensemble.export(files)
-    # An undefined correlation is stored as null, since JSON has no NaN.
-    figures = json.loads(json.dumps(asdict(validation)), parse_constant=lambda _: None)
-    fields = {"regressor": regressor, "training": training, "validation": figures}
+    fields = {"regressor": regressor, "training": training, "validation": without_nan(validation)}
     content = MODEL_FORMAT.seal(extractor.settings | fields, extractor.files | files | {**taught})
     return Model(content, "just trained", extractor.device)
 
@@ -208,26 +200,3 @@ def open_model(model: str | PathLike | Model, device: str | None = None) -> Mode
             f"give its model's folder, such as {Path(model) / 'sts'}."
         )
     return Model.from_disk(model, device=device)
-
-
-def _read_figures(stored: Mapping[str, Any]) -> dict[str, Any]:
-    def number(value: float | None) -> float:
-        return np.nan if value is None else value
-
-    intervals = {name: tuple(map(number, ends)) for name, ends in stored["intervals"].items()}
-    figures = {name: number(stored[name]) for name in ("pairs", "skipped", *intervals)}
-    optional = {name: stored.get(name) for name in YES_OR_NO_FIGURES}
-    return {**figures, **optional, "intervals": intervals}
-
-
-def _read_validation(stored: Mapping[str, Any]) -> Validation:
-    if "task" in stored:
-        base, reached = stored["base"], stored["for_precision"]
-        own = {
-            "base": base and _read_validation(base),
-            "for_precision": reached and Outcome(**reached),
-            "by_threshold": [Outcome(**each) for each in stored["by_threshold"]],
-        }
-        return DecisionEvaluation(**{**stored, **_read_figures(stored), **own})
-    base = Evaluation(**_read_figures(stored["base"])) if stored["base"] else None
-    return Validation(**_read_figures(stored), base=base)

@@ -1,5 +1,6 @@
 """What every result can do: become plain data, and pickle."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -38,6 +39,11 @@ def plain(value: object) -> object:
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}
     return value
+
+
+def without_nan(value: object) -> object:
+    """Plain data in which an undefined correlation is ``None``, since JSON has no NaN."""
+    return json.loads(json.dumps(plain(value)), parse_constant=lambda _: None)
 
 
 class _Call:
