@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import spacy_sts
+from spacy_sts.model import metrics
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -16,6 +17,15 @@ def child_processes_without_torch(tmp_path_factory):
         # Where the installer left no bytecode, each child would compile spaCy anew.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def few_resamples():
+    """Intervals take longer than a small model's fit. Yields their true number of resamples."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = metrics._RESAMPLES
+        patch.setattr(metrics, "_RESAMPLES", 20)
+        yield real
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 
+import joblib
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -131,7 +132,8 @@ def test_pair_features_in_a_grid_search_on_two_jobs():
     steps = make_pipeline(PairFeatures("lite"), StandardScaler(), LogisticRegression())
     grid = {"logisticregression__C": [1.0]}
     search = GridSearchCV(steps, grid, cv=2, n_jobs=2, refit=False, error_score="raise")
-    assert search.fit(pd.DataFrame(COLUMNS), LABELS).best_score_ == 1
+    with joblib.parallel_config("multiprocessing"):  # Loky's workers would import spaCy anew.
+        assert search.fit(pd.DataFrame(COLUMNS), LABELS).best_score_ == 1
 
 
 def test_a_frame_that_would_be_misread_is_refused(lite):

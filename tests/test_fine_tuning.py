@@ -6,7 +6,6 @@ import json
 import numpy as np
 import pytest
 from test_judge_recipe import WIDTH, WORDS, tiny, torch
-from test_train import few_resamples  # noqa: F401
 
 import spacy_sts
 from spacy_sts.api import fine_tuning

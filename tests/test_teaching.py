@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from test_cli import run  # noqa: F401
-from test_train import few_resamples  # noqa: F401
 
 import spacy_sts
 from spacy_sts import InputError, ModelError, StsWarning

@@ -20,15 +20,6 @@ from spacy_sts.model.metrics import measure
 from spacy_sts.text.preprocessing import Preprocessing
 
 
-@pytest.fixture(scope="module", autouse=True)
-def few_resamples():
-    """Intervals take longer than a small model's fit. Yields their true number of resamples."""
-    with pytest.MonkeyPatch.context() as patch:
-        real = metrics._RESAMPLES
-        patch.setattr(metrics, "_RESAMPLES", 20)
-        yield real
-
-
 @pytest.fixture(scope="module")
 def pairs(lite):
     return [(lite(a), lite(b), gold) for a, b, gold in labelled_pairs()]
