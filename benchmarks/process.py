@@ -17,6 +17,7 @@ from training.options import ROOT
 
 # Thinc imports PyTorch wherever it is installed; users of spacy_sts need not have it.
 WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; "
+_AVX2_ONLY = "avx2_only"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,16 @@ class Outcome:
 def cpu_name() -> str:
     described = Path("/proc/cpuinfo").read_text(encoding="utf-8")
     name = re.findall(r"model name\s*: (.*)", described) or [platform.machine()]
+    if _AVX2_ONLY in os.environ.get("LD_PRELOAD", ""):
+        return f"{name[0]}, kept to AVX2"
     return f"{name[0]}, {'with' if 'vnni' in described else 'without'} VNNI"
+
+
+def keep_to_avx2(folder: Path) -> None:
+    """For every process that is started from now on."""
+    library, source = folder / f"{_AVX2_ONLY}.so", Path(__file__).with_name(f"{_AVX2_ONLY}.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    os.environ["LD_PRELOAD"] = str(library)
 
 
 def check_out(revision: str, folder: Path) -> Path:

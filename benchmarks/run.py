@@ -1,12 +1,22 @@
 """Time spacy_sts and its peers in turn on the same two cores, and print medians and ratios."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from statistics import median
 
+from benchmarks.duplicates import LABELLED, REMOVERS, TITLES
 from benchmarks.plot import draw_plot
-from benchmarks.process import WITHOUT_TORCH, Outcome, check_out, cpu_name, run_command, run_python
+from benchmarks.process import (
+    WITHOUT_TORCH,
+    Outcome,
+    check_out,
+    cpu_name,
+    keep_to_avx2,
+    run_command,
+    run_python,
+)
 from benchmarks.systems import SYSTEMS
 from benchmarks.workloads import different_texts
 from training.markdown import markdown_table
@@ -22,13 +32,16 @@ COMPARED = [
     ("lite", "all-MiniLM-L6-v2"),
     ("en_core_web_sm", "en_core_web_sm with sts"),
 ]
-HEADER = ["Measure", f"Measured on {cpu_name()}"]
 # A system that takes this long is timed well enough by one round.
 _LONG_SECONDS = 45
 
 
-def peers(data: Path, rounds: int) -> str:
-    outcomes: dict[str, list[Outcome]] = {name: [] for name in SYSTEMS}
+def _measures(rows: Iterable[list[str]]) -> str:
+    return markdown_table(["Measure", f"Measured on {cpu_name()}"], rows)
+
+
+def peers(data: Path, names: list[str], rounds: int) -> str:
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in names}
     for _ in range(rounds):
         for name, runs in outcomes.items():
             if not runs or runs[0].seconds < _LONG_SECONDS:
@@ -41,10 +54,12 @@ def peers(data: Path, rounds: int) -> str:
             [name, f"{rates[name]:,.1f}", f"{pearson:.3f}" if pearson else "", f"{memory:,.0f}"]
         )
         points[name] = rates[name], pearson
-    draw_plot(points, ROOT / "docs" / "peers.png")
-    ratios = [[f"Speed of {a} over {b}", f"{rates[a] / rates[b]:.2f}"] for a, b in COMPARED]
-    table = markdown_table(["System", "Pairs/s", "Pearson", "Peak MB"], rows)
-    return f"{table}\n\n{markdown_table(HEADER, [*ratios, *start_up()])}"
+    if names == list(SYSTEMS):
+        draw_plot(points, ROOT / "docs" / "peers.png")
+    compared = [pair for pair in COMPARED if rates.keys() >= set(pair)]
+    ratios = [[f"Speed of {a} over {b}", f"{rates[a] / rates[b]:.2f}"] for a, b in compared]
+    table = markdown_table([f"On {cpu_name()}", "Pairs/s", "Pearson", "Peak MB"], rows)
+    return f"{table}\n\n{_measures([*ratios, *start_up()])}"
 
 
 def _compared(measure: str, first: float, second: float, unit: str) -> list[str]:
@@ -89,7 +104,7 @@ def _workload(name: str, data: Path, count: int, model: str = "lite") -> Outcome
 
 def index(data: Path, work: Path) -> Iterator[list[str]]:
     small, large = (_workload("index", data, count, "core") for count in (SMALL, LARGE))
-    for step, unit in (("build", "s"), ("duplicates", "s"), ("search", "ms")):
+    for step, unit in (("build", "s"), ("build and duplicates", "s"), ("search", "ms")):
         first, second = (
             run.figures[step] * (1000 if unit == "ms" else 1) for run in (large, small)
         )
@@ -138,43 +153,61 @@ def service(data: Path, work: Path) -> Iterator[list[str]]:
         yield [f"Memory after {LARGE * tenths // 10:,} requests", f"{peaks[tenths - 1]:,.0f} MB"]
 
 
-def against(revision: str, data: Path, work: Path, part: str) -> Iterator[list[str]]:
+def duplicates(data: Path) -> str:
+    rows = []
+    for table, system in product([TITLES, *LABELLED], REMOVERS):
+        found = run_python("-m", "benchmarks.duplicates", system, table, data).figures
+        shares = [f"{found[n]:.2f}" if n in found else "" for n in ("precision", "recall")]
+        amounts = f"{found['seconds']:.1f}", f"{found['removed']:,}"
+        rows.append([f"{found['rows']:,} {table}", system, *amounts, *shares])
+    header = [f"On {cpu_name()}", "System", "Seconds", "Removed", "Precision", "Recall"]
+    return markdown_table(header, rows)
+
+
+def against(revision: str, data: Path, work: Path, part: str, rounds: int) -> Iterator[list[str]]:
     """Today's code and that revision's, in turn."""
     packages = ROOT, check_out(revision, work / "revisions" / revision)
     jobs = {
         "peers": ("benchmarks.systems", "core", data),
+        "duplicates": ("benchmarks.duplicates", "core", TITLES, data),
         "verify": ("benchmarks.workloads", "verify", data, 2000, "core"),
         "link": ("benchmarks.workloads", "link", data, LINKED[1], "core"),
     }
     for name in [part] if part in jobs else jobs:
-        now, then = (run_python("-m", *jobs[name], package=each).figures for each in packages)
-        for figure in sorted(now.keys() - {"pearson"}):
+        runs = [run_python("-m", *jobs[name], package=each).figures for each in packages * rounds]
+        for figure in sorted(runs[0].keys() - {"pearson", "rows", "removed"}):
+            now, then = (median(run[figure] for run in runs[side::2]) for side in (0, 1))
             unit = "pairs/s" if figure == "rate" else "s"
-            yield _compared(f"{name}, {figure}: over {revision}", now[figure], then[figure], unit)
+            yield _compared(f"{name}, {figure}: over {revision}", now, then, unit)
 
 
 def main() -> None:
     scaling = {
-        "files": files,
-        "index": index,
-        "link": link,
-        "documents": documents,
-        "verify": verify,
-        "diff": diff,
-        "service": service,
+        each.__name__: each for each in (files, index, link, documents, verify, diff, service)
     }
-    choices = {"--part": ["all", "peers", *scaling], "--rounds": ["3", "1"]}
-    texts = {"--against": "a git revision, to run scoring, verify and link beside today's code"}
-    options = parse_options(__doc__, choices=choices, texts=texts)
+    options = parse_options(
+        __doc__,
+        flags={"--avx2": "hide AVX-512, AMX and VNNI from every system; it needs a C compiler"},
+        choices={"--part": ["all", "peers", "duplicates", *scaling], "--rounds": ["3", "1", "5"]},
+        texts={
+            "--against": "a git revision, to run beside today's code",
+            "--systems": "for the peers: some of them, with semicolons between",
+        },
+    )
+    data, rounds = options.data, int(options.rounds)
+    if options.avx2:
+        keep_to_avx2(options.work)
     if options.against:
-        rows = against(options.against, options.data, options.work, options.part)
-        print(markdown_table(HEADER, rows))
+        print(_measures(against(options.against, data, options.work, options.part, rounds)))
         return
     if options.part in ("all", "peers"):
-        print(peers(options.data, int(options.rounds)), end="\n\n", flush=True)
+        names = options.systems.split(";") if options.systems else list(SYSTEMS)
+        print(peers(data, names, rounds), end="\n\n", flush=True)
+    if options.part in ("all", "duplicates"):
+        print(duplicates(data), end="\n\n", flush=True)
     for name, part in scaling.items():
         if options.part in ("all", name):
-            print(markdown_table(HEADER, part(options.data, options.work)), end="\n\n", flush=True)
+            print(_measures(part(data, options.work)), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

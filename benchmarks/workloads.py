@@ -66,8 +66,8 @@ def index(data: Path, count: int, model: str) -> dict[str, float]:
         _seconds(partial(spacy_sts.score_pairs, nlp, [row[:2]]))
         for row in splits.dev_rows(data)[1::20]
     )
-    grouping = _seconds(built.duplicates)
-    return {"build": building, "search": searching, "pair": pair, "duplicates": grouping}
+    both = building + _seconds(built.duplicates)
+    return {"build": building, "search": searching, "pair": pair, "build and duplicates": both}
 
 
 def link(data: Path, count: int, model: str) -> dict[str, float]:

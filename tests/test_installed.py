@@ -46,6 +46,8 @@ print(match.id)
 def test_the_main_commands_need_no_network(tmp_path):
     (tmp_path / "left.csv").write_text("text\nSony WH-1000XM4 headphones\n")
     (tmp_path / "right.csv").write_text("text\nSteel kettle\nHeadphones Sony WH1000XM4\n")
+    (tmp_path / "old.txt").write_text("How do I reset my PIN?\nhow can i reset my pin\n")
+    (tmp_path / "new.txt").write_text("How do I reset my PIN?\nPay within 14 days.\n")
     program = """
 import sys
 def offline(event, _):
@@ -56,8 +58,16 @@ from spacy_sts.cli import main
 for command in ("score", "explain", "verify"):
     assert main([command, "The fee is 15 euros.", "The fee is 25 euros."]) == 0
 assert main(["link", "left.csv", "right.csv"]) == 0
+assert main(["dedup", "old.txt"]) == 0
+assert main(["diff", "old.txt", "new.txt", "--fail-on-change"]) == 3
 """
     command = [sys.executable, "-c", program]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
-    for printed in ("Verdict: contradicts", "contradicted", "Headphones Sony WH1000XM4"):
+    for printed in (
+        "Verdict: contradicts",
+        "contradicted",
+        "Headphones Sony WH1000XM4",
+        "removed,1",
+        "14 days",
+    ):
         assert printed in done.stdout

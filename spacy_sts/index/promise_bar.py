@@ -11,7 +11,7 @@ from math import inf
 from spacy_sts.index.cascade import Outcome
 
 _MERGES = 100
-"""The bar is the lowest of this many, so that about one further merge in a hundred is lost."""
+"""The bar is the second lowest of this many, so about two in a hundred further ones are lost."""
 _SAMPLED = 31
 """One row in this many meets no bar, to keep the bar true. A prime follows no table's rhythm."""
 
@@ -31,4 +31,4 @@ class PromiseBar:
         by_group = {each.row: each.promise for each in falling}
         self._merged.extend(sorted(by_group.values(), reverse=True))
         if len(self._merged) == _MERGES:
-            self._least, self._fitted = min(self._merged), True
+            self._least, self._fitted = sorted(self._merged)[1], True

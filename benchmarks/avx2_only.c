@@ -1,0 +1,37 @@
+// Preloaded, this makes CPUID deny AVX-512, AMX and VNNI, so that every library takes its AVX2 path.
+// It needs Linux, and a processor with the flag cpuid_fault.
+#define _GNU_SOURCE
+#include <asm/prctl.h>
+#include <cpuid.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+static long allow_cpuid(int allowed) { return syscall(SYS_arch_prctl, ARCH_SET_CPUID, allowed); }
+
+static void answer(int number, siginfo_t *info, void *context) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (*(unsigned short *)registers[REG_RIP] != 0xA20F) {  // Not CPUID, but a true fault.
+        signal(number, SIG_DFL);
+        return;
+    }
+    unsigned leaf = registers[REG_RAX], part = registers[REG_RCX], a, b, c, d;
+    allow_cpuid(1);
+    __cpuid_count(leaf, part, a, b, c, d);
+    allow_cpuid(0);
+    if (leaf == 7 && part == 0) b &= ~0xDC230000u, c &= ~0x00005842u, d &= ~0x03C0010Cu;
+    if (leaf == 7 && part == 1) a = d = 0;
+    registers[REG_RAX] = a, registers[REG_RBX] = b, registers[REG_RCX] = c, registers[REG_RDX] = d;
+    registers[REG_RIP] += 2;
+}
+
+__attribute__((constructor)) static void start(void) {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = answer, .sa_flags = SA_SIGINFO}, NULL);
+    if (allow_cpuid(0)) {
+        perror("CPUID cannot be intercepted");
+        exit(1);
+    }
+}
