@@ -7,6 +7,7 @@ import pytest
 from release_1.interface import REQUIRED, describe
 from release_1_1.real_core import FOLDER, PAIRS, judge_rows, saved_core
 from release_1_1.record_core import later_outputs
+from release_1_2.results import newest_outputs
 
 import spacy_sts
 
@@ -41,7 +42,8 @@ def test_it_keeps_its_scores_on_real_pairs(saved, shared_data):
 
 def test_nothing_public_has_gone(lite, tmp_path):
     current = {*describe(lite, tmp_path), *later_outputs(lite, tmp_path)}
-    for folder in (FOLDER.with_name("release_1"), FOLDER):
+    current.update(newest_outputs(lite, tmp_path))
+    for folder in FOLDER.parent.glob("release_*"):
         released = set((folder / "interface.txt").read_text("utf-8").splitlines())
         assert sorted(line for line in released - current if f" {REQUIRED} " not in line) == []
         newly_required = (line.split(f" {REQUIRED} ") for line in current - released)
