@@ -17,6 +17,9 @@ class Category(IntEnum):
     CODE = 5
 
 
+_SURE_PLACE = f"\t{Category.PLACE.value} 1"
+
+
 class KnownName(NamedTuple):
     category: Category
     mostly: bool
@@ -40,6 +43,9 @@ class Relations:
         arrays = read_arrays((DATA / "lexicon/relations.npz").read_bytes())
         self._poles = unpack_strings(arrays["poles"])
         self._names = unpack_strings(arrays["names"])
+        places = (line for line in self._names if _SURE_PLACE in line)
+        self.place_openers = {line.partition("_")[0] for line in places if "_" in line}
+        """Holds the first word of each place such as "new_york" that is ``mostly`` a name."""
 
     def poles(self, lemma: str) -> dict[str, int]:
         """The ends of oppositions, such as ``+12`` and ``-12``, that a lemma is near.

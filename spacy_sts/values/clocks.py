@@ -17,7 +17,6 @@ _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twen
 _OFFSET = re.compile(
     r"(?:a )?(half|quarter|five|ten|twenty(?:[ -]five)?|\d\d?)( minutes)?[ -](past|after|to)[ -]"
 )
-_HALF = re.compile("half ")
 _DIGITS = re.compile(
     r"([01]?\d|2[0-4])(?:([:.h])([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?|([0-5]\d)(?= ?(?:[ap]m|hrs)))?"
     r"(?![.,:]?\d)"
@@ -52,8 +51,8 @@ def _offset(line: Line, start: int) -> tuple[int, int]:
     """The end of "half past" or "ten to", and the minutes that it adds."""
     match = _OFFSET.match(line.lower, start) if line.english else None
     if not match:
-        half = _HALF.match(line.lower, start) if line.word_before(start) == "at" else None
-        return (half.end(), 30) if half else (start, 0)
+        at_half = line.lower.startswith("half ", start) and line.word_before(start) == "at"
+        return (start + len("half "), 30) if at_half else (start, 0)
     minutes = _MINUTES.get(match[1].replace("-", " ")) or int(match[1])
     if match[3] != "to":
         return match.end(), minutes
@@ -116,13 +115,10 @@ def read_clock(line: Line, start: int) -> Value | None:
             late = half not in ("a", "morning") and not ("night" in half and hour % 12 < 5)
             hour, either_half = hour % 12 + 12 * (late or hour > 12), False
     end, zone = _zone(line, start, end)
-    if not (sure or shift or (zone and not zone.seasonal)) or re.match(
-        "[a-z]", text[end : end + 1]
-    ):
+    fixed_zone = zone and not zone.seasonal
+    if not (sure or shift or fixed_zone) or re.match("[a-z]", text[end : end + 1]):
         return None
-    logged = (
-        seconds or (zone and not zone.seasonal) or _ISO_DATE.search(text, max(start - 11, 0), start)
-    )
+    logged = seconds or fixed_zone or _ISO_DATE.search(text, max(start - 11, 0), start)
     either_half = either_half and not (logged and text[start : start + 2].isdigit())
     time = hour * _HOUR + (minutes + shift) * 60 + seconds
     times = (time, time + 12 * _HOUR) if either_half and 1 <= hour <= 12 else (time,)

@@ -35,6 +35,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _IBAN = re.compile(rf"[a-z]{{2}}\d\d ?[a-z0-9]{{4}}(?: ?\d{{4}}){{2,6}}(?: ?\d{{1,3}})?{END}")
 _CHUNK = re.compile(r"[a-z0-9]+(?:(?:[-_]|(?<=\d)[./](?=\d)|/(?=\d{3}))[a-z0-9]+)*")
 _WORDY_END = re.compile(r"(?:[-_][a-z]{4,})+$")
+_LETTER_AND_DIGIT = re.compile(r"(?=.*[a-z]).*\d")
 _MEASURE = re.compile(r"\d+(?:(?:[a-z]{0,2}x|h|hr|m|min|ft|lb|d|e)\d+)*[a-z]*|\d+(?:[ck]?m|ft)[23]")
 _LABEL = re.compile(rf"(\d+)(?:-?([a-z])|((?:\([a-z0-9]{{1,3}}\))+)){END}")
 _EXTENSION = re.compile(rf"ext(?:ension|\.)? ?(\d{{1,5}})(?![-.,/:]?\d){END}")
@@ -87,14 +88,13 @@ def _is_versioned(line: Line, start: int) -> bool:
 
 def read_version(line: Line, start: int) -> Value | None:
     match = _VERSION.match(line.lower, start)
-    if not match:
+    if not match or not (match[1] == "v" or "." in match[2]):
         return None
     digits = match[2]
-    key = re.sub(r"(?:\.0)+$", "", digits) + re.sub(r"[-.]", "", match[3] or "")
-    code = Code("version", key)
-    if match[1] and (match[1] == "v" or "." in digits):
+    code = Code("version", re.sub(r"(?:\.0)+$", "", digits) + re.sub(r"[-.]", "", match[3] or ""))
+    if match[1]:
         return Value(start, match.end(), (code,))
-    if match[1] or "." not in digits or _GROUPED.fullmatch(digits):
+    if _GROUPED.fullmatch(digits):
         return None
     if digits.count(".") == 1 and not match[3] and "x" not in digits:
         plain = read_quantity(line, start)
@@ -140,9 +140,9 @@ def read_code(line: Line, start: int) -> Value | None:
     if not (match := _CHUNK.match(text, start)) or (text[start] == "x" and 0 < start == line.floor):
         return None
     written = _WORDY_END.sub("", match[0])
-    first, *others = re.split("[-_./]", written)
-    if not re.search(r"\d", written) or not re.search("[a-z]", written):
+    if not _LETTER_AND_DIGIT.match(written):
         return None
+    first, *others = re.split("[-_./]", written)
     end = start + len(written)
     if first[0].isdigit():
         lettered = first.isdecimal() and line.text[start:end].isupper() and "-" in written

@@ -35,9 +35,11 @@ class Line:
         self.floor = 0
         """The end of the last value read."""
 
-    def before(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
+    def before(
+        self, pattern: re.Pattern[str], position: int, reach: int = _REACH
+    ) -> re.Match[str] | None:
         """Match a pattern that ends in ``$`` to what lies between the last value and here."""
-        return pattern.search(self.lower, max(self.floor, position - _REACH), position)
+        return pattern.search(self.lower, max(self.floor, position - reach), position)
 
     def word_before(self, position: int) -> str:
         """As written."""

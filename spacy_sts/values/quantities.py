@@ -22,6 +22,7 @@ from spacy_sts.values.word_lists import (
 
 _START = r"(?<![a-z0-9])"
 _CURRENCY = re.compile(rf"(?:{_START}|(?=[^a-z]))({any_of(CURRENCY_SIGNS)})\.? ?(-?)$")
+_LONGEST_SIGN = len("negative ")
 _SIGN = re.compile(rf"(?:(?<![^ (\[=:,<>~])(?<!\d )([-–+])|{_START}(minus|negative|plus) )$")
 _HEDGE = re.compile(rf"{_START}(?:(no|not) )?({any_of(HEDGES)}) ?(?:an? )?$")
 _FALL_BEFORE = re.compile(rf"{_START}{any_of(FALLS)}(?: by| of|:)? $")
@@ -33,6 +34,7 @@ _CHANGE_AFTER = re.compile(
     rf" (?:of )?(?!by|with){any_of(CHANGES)}{END}| (?:above|below) (?:the )?(?:normal|average|pre)"
 )
 _REPEATED = re.compile(r" \((\d[\d,]*)\)")
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _BEFORE_A_LOSS = re.compile(r"(?::|\b(?:of|is|was|were|at)) \($")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)")
 _SCALE = re.compile(rf"[ -]?({any_of(SCALES)}){END}")
@@ -121,15 +123,18 @@ def _scaled(line: Line, numeral: Numeral) -> Numeral:
         end = article.end()
     pattern, scales = (_SCALE, SCALES) if line.english else (_FOREIGN_SCALE, FOREIGN_SCALES)
     for _ in range(2):
-        if (match := pattern.match(line.lower, end)) and not line.text.endswith(
-            "mN", 0, match.end()
-        ):
+        match = pattern.match(line.lower, end)
+        if match and not line.text.endswith("mN", 0, match.end()):
             end, readings = match.end(), tuple([r.times(scales[match[1]]) for r in readings])
     return Numeral(end, readings)
 
 
 def _with_units(readings: tuple[Quantity, ...], units: tuple[Unit, ...]) -> tuple[Quantity, ...]:
     return tuple([reading._replace(unit=unit) for unit in units for reading in readings])
+
+
+def _negated(readings: tuple[Quantity, ...]) -> tuple[Quantity, ...]:
+    return tuple([reading._replace(amount=-reading.amount) for reading in readings])
 
 
 def _numeral(line: Line, start: int) -> Numeral | None:
@@ -246,11 +251,7 @@ def _as_rate(line: Line, numeral: Numeral) -> Numeral:
 
 def _other_readings(line: Line, start: int, plain: Numeral, found: Numeral) -> tuple[Reading, ...]:
     written, first = line.lower[start : plain.end], found.readings[0]
-    if (
-        line.english
-        and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written)
-        and first.unit.dimension == "euro"
-    ):
+    if first.unit.dimension == "euro" and line.english and _DOTTED_THOUSANDS.fullmatch(written):
         return (Quantity(first.amount * 1000, first.unit),)
     if found.end > plain.end or first.unit.dimension:
         return ()
@@ -258,36 +259,36 @@ def _other_readings(line: Line, start: int, plain: Numeral, found: Numeral) -> t
     whole = _numeral(line, out_of.end()) if out_of else None
     if whole and 0 < first.amount < whole.readings[0].amount <= 1000:
         return (Quantity(100 * first.amount / whole.readings[0].amount, UNITS["%"][0], 0),)
-    word = line.word_before(start)
-    if written.isdecimal() and word.isupper() and len(word) < 5 and line.cased:
+    word = line.word_before(start) if written.isdecimal() and line.cased else ""
+    if word.isupper() and len(word) < 5:
         return (Code("name", word.lower() + written),)
     return ()
 
 
 def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) -> Value:
     first = start
-    currency = None if loose else line.before(_CURRENCY, start)
+    currency = None if loose else line.before(_CURRENCY, start, _LONGEST_SIGN)
     found = _measured(line, plain, CURRENCY_SIGNS[currency[1]] if currency else ())
     if found == plain and line.word_before(start).lower() in ("age", "aged"):
         found = Numeral(plain.end, _with_units(plain.readings, UNITS["year"]))
     per = () if loose else _denominators(line, found)
     found = found if loose else _as_rate(line, found)
     start = currency.start() if currency else start
-    sign = line.before(_SIGN, start)
+    sign = line.before(_SIGN, start, _LONGEST_SIGN)
     mark = (sign[1] or sign[2]) if sign else currency[2] if currency else ""
     start = sign.start() if sign else start
     end, readings = found
     if below := _BELOW_ZERO.match(line.lower, end):
         end, mark = below.end(), "-"
-    negative = tuple([reading._replace(amount=-reading.amount) for reading in readings])
     trend = "+" if mark in ("+", "plus") else ""
     if mark and not trend:
-        readings = negative
+        readings = _negated(readings)
     elif line.lower[start - 1 : start] + line.lower[end : end + 1] == "()":
         # Accounts write a loss so, but prose an aside.
         if currency and line.before(_BEFORE_A_LOSS, start):
-            start, end, readings = start - 1, end + 1, ()
-        readings += negative
+            start, end, readings = start - 1, end + 1, _negated(readings)
+        else:
+            readings += _negated(readings)
     elif not mark and (line.before(_FALL_BEFORE, start) or _FALL_AFTER.match(line.lower, end)):
         trend = "down"
     hedge = ""

@@ -40,6 +40,7 @@ _STARTERS = frozenset(
 ) | {"quarter", "fy", "point", "ext", "extension", *(f"{word}fold" for word in CARDINALS)}
 _ARTICLES = frozenset({"a", "an", "every", "per"})
 _AFTER_ARTICLES = frozenset({*UNITS, *DENOMINATORS, "square", "cubic"})
+_JOINERS = frozenset("-#+")
 _SIGNS = re.compile(
     rf"[\d!=<>≠≤≥+*×÷&|#/\[{VULGAR_FRACTIONS}{''.join(TICKS)}]|^[-(]$|^[a-z]+-|^[a-z]\.$"
 )
@@ -53,24 +54,20 @@ _IN_WORDS = (read_date, read_clock, read_quantity, read_worded_quantity)
 def _starts(terms: Terms, *, english: bool) -> list[int]:
     """The terms in which a value may begin. Most texts have none."""
     found = []
-    for i, lower in enumerate(terms.lowers):
+    for i, (lower, following) in enumerate(pairwise([*terms.lowers, ""])):
         if not lower.isalpha():
-            if _SIGNS.search(lower):
-                found.append(i)
-        elif (
-            lower in MONTHS
-            or terms.lower(i + 1) in ("-", "#", "+")
-            or (
-                english
-                and (
-                    lower in _STARTERS
-                    or lower.startswith(("x", "extra"))
-                    or (len(lower) == 1 and _is_letter(terms, i))
-                    or terms.texts[i] in ROMAN_NUMERALS
-                    or (lower in _ARTICLES and terms.lower(i + 1) in _AFTER_ARTICLES)
-                )
+            starts = bool(_SIGNS.search(lower))
+        elif lower in MONTHS or following in _JOINERS:
+            starts = True
+        else:
+            starts = english and (
+                lower in _STARTERS
+                or lower.startswith(("x", "extra"))
+                or (len(lower) == 1 and _is_letter(terms, i))
+                or terms.texts[i] in ROMAN_NUMERALS
+                or (lower in _ARTICLES and following in _AFTER_ARTICLES)
             )
-        ):
+        if starts:
             found.append(i)
     return found
 
@@ -195,7 +192,7 @@ def _in_terms(line: Line, values: list[Value], offsets: list[int]) -> Iterator[V
         outer = place(first, last)
         expression = outer[:2] if outer[2] else None
         for value in run:
-            start, end, whole = place(value.start, value.end)
+            start, end, whole = outer if value[:2] == (first, last) else place(*value[:2])
             yield value._replace(start=start, end=end, whole=whole, expression=expression)
 
 
@@ -218,6 +215,7 @@ def read_values(terms: Terms, *, english: bool) -> tuple[Value, ...]:
             position = value.end if value else atom.end()
             if value:
                 values.append(value)
-    _complete_ranges(line, values)
-    tie_instants(values)
+    if len(values) > 1:
+        _complete_ranges(line, values)
+        tie_instants(values)
     return tuple(_in_terms(line, values, offsets))

@@ -1,5 +1,6 @@
 """Opposite words in the same slot."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from spacy_sts.compare.conflict import TokenConflict
@@ -37,13 +38,14 @@ class Opposition(NamedTuple):
 def _word_candidates(links: Links) -> list[tuple[int, float, int, int]]:
     """Find the opposed words, and link those that lie at the same pole."""
     a, b = links.a, links.b
-    in_b = [(j, term_poles(b.terms, j).own) for j in b.unshared]
+    in_b = {j: term_poles(b.terms, j).own for j in b.unshared}
+    poles_of_b = set[str]().union(*in_b.values())
     found = []
     for i in a.unshared:
         own, opposite, _ = term_poles(a.terms, i)
-        own_keys, opposite_keys = own.keys(), opposite.keys()
-        for j, other in in_b:
-            if own_keys.isdisjoint(other.keys()) and opposite_keys.isdisjoint(other.keys()):
+        met = poles_of_b.intersection(chain(own, opposite))
+        for j, other in in_b.items() if met else ():
+            if met.isdisjoint(other):
                 continue
             apart, near = distance(opposite, other), distance(own, other)
             if apart < UNRELATED and (apart < near or apart == 0):

@@ -10,7 +10,7 @@ from spacy_sts.lexicon.relations import Category
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure import Name
-from spacy_sts.text.structure.names import Certainty
+from spacy_sts.text.structure.names import STRONG, WEAK
 
 _MOST_NAMES = 12
 _SYNONYM = 0.8
@@ -84,8 +84,8 @@ def _weak_names_conflict(links: Links, a: Name, b: Name) -> bool:
     if a.category == b.category != Category.OTHER:
         return True
     certainty = sorted((a.certainty, b.certainty))
-    if certainty[0] is Certainty.WEAK:
-        return certainty[1] > Certainty.WEAK and links.similarity(a.start, b.start) < _SYNONYM
+    if certainty[0] is WEAK:
+        return certainty[1] > WEAK and links.similarity(a.start, b.start) < _SYNONYM
     return True
 
 
@@ -93,7 +93,7 @@ def _sureness(links: Links, a: Name, b: Name, *, lone: bool) -> float:
     if a.category != b.category and (a.category in _CLOSED or b.category in _CLOSED):
         return 0.0
     slot, rest = links.slot_match(a[:2], b[:2]), links.rest(a[:2], b[:2])
-    if min(a.certainty, b.certainty) < Certainty.STRONG:
+    if min(a.certainty, b.certainty) < STRONG:
         return (
             0.7 * rest if slot == 2 and rest >= 0.8 and _weak_names_conflict(links, a, b) else 0.0
         )
@@ -119,7 +119,7 @@ def _name_for_a_bare_word(links: Links, taken: set[int]) -> list[TokenConflict]:
     i, j = a.unshared[0], b.unshared[0]
     spans = (i, i + 1), (j, j + 1)
     named = [
-        any(name[:2] == span and name.certainty > Certainty.WEAK for name in side.structure.names)
+        any(name[:2] == span and name.certainty > WEAK for name in side.structure.names)
         for side, span in zip((a, b), spans, strict=True)
     ]
     lower_case = a.terms.texts[i].islower() and b.terms.texts[j].islower()
@@ -134,7 +134,7 @@ def _different_names(links: Links, taken: set[int]) -> list[TokenConflict]:
     only_b = _not_repeated(links.b, links.a) if only_a else []
     only_b = _unanswered(only_b, links.a)
     only_a = _unanswered(only_a, links.b) if only_b else []
-    only_a = [a for a in only_a if a.certainty is Certainty.STRONG or a.start not in taken]
+    only_a = [a for a in only_a if a.certainty is STRONG or a.start not in taken]
     lone = len(only_a) == len(only_b) == 1
     ranked = [(_sureness(links, a, b, lone=lone), a, b) for a in only_a for b in only_b]
     conflicts = []
@@ -176,7 +176,7 @@ class GivenNames:
         return [
             terms.token_range(*name[:2])
             for name in claim.structure.names
-            if name.certainty is Certainty.STRONG
+            if name.certainty is STRONG
             if not terms.texts[name.start].islower() or terms.tags[name.start].startswith("NNP")
             if not self._has(name)
         ]

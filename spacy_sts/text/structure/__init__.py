@@ -1,5 +1,6 @@
 """What a text asserts: its roles, negations, values and names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spacy_sts.text.annotation import Annotation
@@ -33,7 +34,9 @@ class Structure:
     """The content terms and personal pronouns."""
 
 
-def _term_of_each_word(terms: Terms, words: Words) -> list[int]:
+def _term_of_each_word(terms: Terms, words: Words) -> Sequence[int]:
+    if not words or terms.tokens[-1] == len(terms) - 1:
+        return words.tokens  # No token was split.
     last = {token: term for term, token in enumerate(terms.tokens)}
     own = {word: term for term, word in enumerate(terms.words)}
     return [own.get(word, last[token]) for word, token in enumerate(words.tokens)]

@@ -28,6 +28,9 @@ class Certainty(IntEnum):
     STRONG = 3
 
 
+NONE, WEAK, LIKELY, STRONG = Certainty
+
+
 class Name(NamedTuple):
     """Positions are those of terms."""
 
@@ -51,46 +54,51 @@ def _known(key: str) -> KnownName | None:
 @word_cache
 def _lexical_certainty(lower: str) -> Certainty:
     if not lower.isalpha() and any(map(str.isdigit, lower)):
-        return Certainty.STRONG
+        return STRONG
     if known := _known(lower):
-        return Certainty.STRONG if known.mostly and len(lower) > 2 else Certainty.WEAK
+        return STRONG if known.mostly and len(lower) > 2 else WEAK
     # WordNet lacks words such as "something" and "via", but the Brown corpus has them.
     if wordnet().readings(lower) or frequencies().information_content(lower) < 1:
-        return Certainty.NONE
-    return Certainty.LIKELY
+        return NONE
+    return LIKELY
 
 
 def _certainty(terms: Terms, i: int, capitals_tell: bool) -> Certainty:
     text, lower = terms.texts[i], terms.lowers[i]
     if not terms.content[i]:
         if lower == "may" and terms.lower(i - 1) in _BEFORE_MONTH:
-            return Certainty.STRONG
+            return STRONG
         if lower == "us" and terms.lower(i - 1) == "the":
-            return Certainty.STRONG
+            return STRONG
         capital = capitals_tell and text in ("May", "Will", "A", "IT", "WHO")
-        return Certainty.STRONG if capital and terms.lower(i - 1).isalnum() else Certainty.NONE
+        return STRONG if capital and terms.lower(i - 1).isalnum() else NONE
     if lower in _MERIDIEMS:
-        return Certainty.NONE
+        return NONE
     lexical = _lexical_certainty(lower)
     if text == lower:
         if lexical and terms.lower(i - 1) in _BEFORE_MONTH and (known := _known(lower)):
-            return Certainty.STRONG if known.category in _CALENDAR else lexical
+            return STRONG if known.category in _CALENDAR else lexical
         return lexical
     if not capitals_tell:
         return lexical
     if terms.lower(i - 1) not in _SENTENCE_ENDS or not text[1:].islower():
-        return Certainty.STRONG
+        return STRONG
     if terms.tags[i].startswith("NNP"):
-        return Certainty.STRONG if lexical else Certainty.LIKELY
-    return max(lexical, Certainty.WEAK) if terms.tags[i] in ("NN", "") else lexical
+        return STRONG if lexical else LIKELY
+    return max(lexical, WEAK) if terms.tags[i] in ("NN", "") else lexical
 
 
 def _capitals_tell(terms: Terms) -> bool:
     """False for Title Case and UPPER CASE, where even verbs and common nouns have capitals."""
-    inner = [i for i in range(1, len(terms)) if terms.content[i] and terms.texts[i][0].isalpha()]
-    if any(terms.texts[i].islower() for i in inner):
-        return True
-    return sum(_lexical_certainty(terms.lowers[i]) is Certainty.NONE for i in inner) < 2
+    capitalised = []
+    for text, lower, content in zip(
+        terms.texts[1:], terms.lowers[1:], terms.content[1:], strict=True
+    ):
+        if content and text[0].isalpha():
+            if text.islower():
+                return True
+            capitalised.append(lower)
+    return sum(_lexical_certainty(lower) is NONE for lower in capitalised) < 2
 
 
 def _name(terms: Terms, start: int, end: int, certainty: Certainty) -> Name:
@@ -100,7 +108,9 @@ def _name(terms: Terms, start: int, end: int, certainty: Certainty) -> Name:
     if known := _known("_".join(lowers)) or _known("_".join(parts)):
         return Name(start, end, parts, known.referents, known.category, certainty)
     is_code = any(map(str.isdigit, parts[-1]))
-    return Name(start, end, parts, frozenset(), Category(Category.CODE * is_code), certainty)
+    return Name(
+        start, end, parts, frozenset(), Category.CODE if is_code else Category.OTHER, certainty
+    )
 
 
 def _is_date(lower: str) -> bool:
@@ -110,11 +120,11 @@ def _is_date(lower: str) -> bool:
 
 def _extent(terms: Terms, start: int, certainty: list[Certainty]) -> int:
     end = start + 1
-    while end < min(start + _LONGEST_NAME, len(terms)) and certainty[start] > Certainty.WEAK:
+    while end < min(start + _LONGEST_NAME, len(terms)) and certainty[start] > WEAK:
         step = terms.lowers[end] == "-" and end + 1 < len(terms)
         following = end + step
         same_case = terms.texts[following].islower() == terms.texts[start].islower()
-        if not (certainty[following] > Certainty.WEAK and same_case):
+        if not (certainty[following] > WEAK and same_case):
             break
         if _is_date(terms.lowers[following]) or _is_date(terms.lowers[start]):
             break
@@ -124,8 +134,11 @@ def _extent(terms: Terms, start: int, certainty: list[Certainty]) -> int:
 
 def _listed_phrase(terms: Terms, start: int) -> int:
     """The end of a name such as "new york" that only the lexicon reveals, or 0."""
+    first = terms.lowers[start]
+    if first.isalpha() and first not in relations().place_openers:
+        return 0
     if start + 1 < len(terms) and terms.content[start + 1]:
-        known = _known(f"{terms.lowers[start]}_{terms.lowers[start + 1]}")
+        known = _known(f"{first}_{terms.lowers[start + 1]}")
         if known and known.mostly and known.category is Category.PLACE:
             return start + 2
     return 0
@@ -138,7 +151,7 @@ def read_names(terms: Terms, values: tuple[Value, ...]) -> tuple[Name, ...]:
     for value in values:
         for i in range(value.start, value.end) if value.numeric else ():
             if terms.lowers[i].rstrip(".") not in MONTHS:
-                certainty[i] = Certainty.NONE
+                certainty[i] = NONE
     names, end = [], 0
     for start, own in enumerate(certainty):
         if start < end or not (own or terms.content[start]):
@@ -146,6 +159,6 @@ def read_names(terms: Terms, values: tuple[Value, ...]) -> tuple[Name, ...]:
         listed = _listed_phrase(terms, start)
         if own or listed:
             end = max(listed, _extent(terms, start, certainty) if own else 0)
-            strongest = Certainty.STRONG if listed else max(certainty[start:end])
+            strongest = STRONG if listed else max(certainty[start:end])
             names.append(_name(terms, start, end, strongest))
     return tuple(names)

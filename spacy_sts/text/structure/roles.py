@@ -1,5 +1,6 @@
 """Who does what to whom, from the dependency parse."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Slot(NamedTuple):
 
 
 NO_SLOT = Slot(Role.NONE, "", -1)
+_VERB_SLOT = Slot(Role.PREDICATE, "", -1)
 _DEEPEST = 12
 _MODIFIERS = frozenset(
     {"det", "amod", "compound", "nummod", "nmod", "conj", "appos", "quantmod", "predet", "case"}
@@ -55,10 +57,8 @@ def is_passive(terms: Terms, verb: int) -> bool:
     if terms.lower(before) in PASSIVE_AUXILIARIES:
         return True
     # "Prices rose by 5%" is active.
-    return terms.lower(verb + 1) == "by" and terms.tags[verb + 2 : verb + 3] not in (
-        ("CD",),
-        ("$",),
-    )
+    by_an_amount = terms.tags[verb + 2 : verb + 3] in (("CD",), ("$",))
+    return terms.lower(verb + 1) == "by" and not by_an_amount
 
 
 def _passive_before(terms: Terms, by: int) -> int:
@@ -73,11 +73,8 @@ def _passive_before(terms: Terms, by: int) -> int:
 
 
 def _object_slot(terms: Terms, preposition: int) -> Slot:
-    marker, dep, owner = (
-        terms.lowers[preposition],
-        terms.deps[preposition],
-        terms.heads[preposition],
-    )
+    marker = terms.lowers[preposition]
+    dep, owner = terms.deps[preposition], terms.heads[preposition]
     if marker == "by" and (verb := _passive_before(terms, preposition)) >= 0:
         return Slot(Role.AGENT, "", verb)
     if dep == "agent":
@@ -89,36 +86,41 @@ def _object_slot(terms: Terms, preposition: int) -> Slot:
     return Slot(Role.OBLIQUE, marker, owner)
 
 
-def _own_slot(terms: Terms, i: int, patients: set[int]) -> Slot | None:
-    """None for a modifier, which shares the slot of its head."""
+def _argument_slot(terms: Terms, i: int, transitive: set[int]) -> Slot:
     dep, head = terms.deps[i], terms.heads[i]
-    if dep == "pobj":
-        return _object_slot(terms, head)
-    if dep == "poss":
-        return Slot(Role.OBLIQUE, "of", head)
-    role = _ROLE_OF_DEPENDENCY.get(dep)
+    role = _ROLE_OF_DEPENDENCY[dep]
     if role is Role.AGENT and is_passive(terms, head):
         role = Role.PATIENT
-    if role is Role.PATIENT and dep != "dobj" and head in patients:
+    if head in transitive and dep != "dobj" and role is Role.PATIENT:
         role = Role.RECIPIENT  # "She was given a book."
-    if role is not None:
-        return Slot(role, "", head if head != i else -1)
-    if dep != "amod" and terms.content[i] and terms.tags[i].startswith("VB"):
-        return Slot(Role.PREDICATE, "", -1)
-    return None if dep in _MODIFIERS else NO_SLOT
+    return Slot(role, "", head if head != i else -1)
+
+
+def _own_slots(terms: Terms) -> Iterator[Slot | None]:
+    """None for a modifier, which shares the slot of its head."""
+    arcs = list(zip(terms.deps, terms.heads, strict=True))
+    transitive = {head for dep, head in arcs if dep == "dobj"}
+    for i, (dep, head) in enumerate(arcs):
+        if dep in _ROLE_OF_DEPENDENCY:
+            yield _argument_slot(terms, i, transitive)
+        elif dep == "pobj":
+            yield _object_slot(terms, head)
+        elif dep == "poss":
+            yield Slot(Role.OBLIQUE, "of", head)
+        elif terms.content[i] and dep != "amod" and terms.tags[i].startswith("VB"):
+            yield _VERB_SLOT
+        else:
+            yield None if dep in _MODIFIERS else NO_SLOT
 
 
 def read_slots(terms: Terms) -> tuple[Slot, ...]:
     if not any(terms.deps):
         return (NO_SLOT,) * len(terms)
-    heads = terms.heads
-    patients = {head for head, dep in zip(heads, terms.deps, strict=True) if dep == "dobj"}
-    own = [_own_slot(terms, i, patients) for i in range(len(terms))]
-    slots = []
+    own, slots = list(_own_slots(terms)), []
     for i, slot in enumerate(own):
         depth = 0
         while slot is None and depth < _DEEPEST:
-            i, depth = heads[i], depth + 1
+            i, depth = terms.heads[i], depth + 1
             slot = own[i]
         slots.append(slot or NO_SLOT)
     return tuple(slots)
@@ -126,24 +128,18 @@ def read_slots(terms: Terms) -> tuple[Slot, ...]:
 
 def phrase_role(terms: Terms, slots: tuple[Slot, ...], term: int) -> Role:
     """A possessor counts as part of the phrase that it modifies."""
-    slot = slots[term]
-    for _ in range(_DEEPEST):
-        if slot.marker != "of" or not terms.tags[slot.owner].startswith(("NN", "CD")):
-            break
-        slot = slots[slot.owner]
+    slot, depth = slots[term], 0
+    while slot.marker == "of" and terms.tags[slot.owner][:2] in ("NN", "CD") and depth < _DEEPEST:
+        slot, depth = slots[slot.owner], depth + 1
     return slot.role
 
 
 def governor(terms: Terms, term: int) -> int:
     """The position in ``Words`` of the nearest content word above a term, or -1."""
-    head = term
-    for _ in range(_DEEPEST):
-        if terms.heads[head] == head:
-            break
-        head = terms.heads[head]
-        if terms.content[head]:
-            return terms.words[head] if head != term else -1
-    return -1
+    head, depth = terms.heads[term], 1
+    while not terms.content[head] and terms.heads[head] != head and depth < _DEEPEST:
+        head, depth = terms.heads[head], depth + 1
+    return terms.words[head] if terms.content[head] and head != term else -1
 
 
 def is_participant(terms: Terms, term: int) -> bool:

@@ -1,6 +1,7 @@
 """A text's tokens, with merged ones split, and each tied to its word."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from zlib import crc32
 
 from spacy_sts.lexicon.word_lists import STOP_WORDS
@@ -14,7 +15,7 @@ _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 _NOT_CONTENT = STOP_WORDS | NEGATORS | CLAUSE_OPENERS
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Terms:
     """One item a term. Unlike words, terms always include stop words and punctuation."""
 
@@ -30,7 +31,6 @@ class Terms:
     words: tuple[int, ...]
     """The position in ``Words``, or -1."""
     content: tuple[bool, ...]
-    clauses: tuple[int, ...]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -51,17 +51,17 @@ class Terms:
                 return i
         return -1
 
-
-def _clauses(lowers: list[str], tags: tuple[str, ...]) -> tuple[int, ...]:
-    """Number the clauses by surface signs, which hold up better than a small parser's."""
-    numbers, number, has_verb = [], 0, False
-    for lower, tag in zip(lowers, tags, strict=True):
-        finite = tag in _FINITE
-        if lower in CLAUSE_OPENERS or (has_verb and (finite or lower in (",", "and"))):
-            number, has_verb = number + 1, False
-        has_verb = has_verb or finite
-        numbers.append(number)
-    return tuple(numbers)
+    @cached_property
+    def clauses(self) -> tuple[int, ...]:
+        """Numbered by surface signs, which hold up better than a small parser's."""
+        numbers, number, has_verb = [], 0, False
+        for lower, tag in zip(self.lowers, self.tags, strict=True):
+            finite = tag in _FINITE
+            if lower in CLAUSE_OPENERS or (has_verb and (finite or lower in (",", "and"))):
+                number, has_verb = number + 1, False
+            has_verb = has_verb or finite
+            numbers.append(number)
+        return tuple(numbers)
 
 
 def _split_merged(annotation: Annotation, texts: list[str]) -> tuple[Annotation, list[int]]:
@@ -141,5 +141,4 @@ def read_terms(annotation: Annotation, words: Words, *, english: bool) -> Terms:
         tuple(tokens),
         tuple(positions),
         tuple(content),
-        _clauses(lowers, annotation.tags),
     )
