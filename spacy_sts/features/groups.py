@@ -8,8 +8,7 @@ from spacy_sts.features.coverage import ROLES, weights
 from spacy_sts.support.arrays import Floats, halves, ratio
 from spacy_sts.text.structure import Role
 
-_PLACES = {"recipient": Role.RECIPIENT, "source": Role.SOURCE, "goal": Role.GOAL}
-_ROLES = {**ROLES, **_PLACES}
+_ROLES = ROLES | {"recipient": Role.RECIPIENT, "source": Role.SOURCE, "goal": Role.GOAL}
 _ROLE_COLUMN = np.array([*_ROLES.values()])[:, None]
 
 GROUPS = ("leftover", *(f"same_{role}" for role in _ROLES), "crossed_roles", "phrases")

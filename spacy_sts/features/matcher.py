@@ -39,15 +39,9 @@ def _word_inputs(sides: Sides, matches: Sequence[Matches]) -> Floats:
 
 def matcher_inputs(grid: Grid, embedding: str) -> dict[str, Floats]:
     """The network's inputs, with the word and sentence vectors of the given embedding."""
-    embeddings = [DSSM, CDSSM, *([ENCODER] if embedding == ENCODER else [])]
-    measures = [
-        ENCODER if embedding == ENCODER else "match",
-        "match",
-        "lemma",
-        "wordnet",
-        DSSM,
-        CDSSM,
-    ]
+    encoded = embedding == ENCODER
+    embeddings = [DSSM, CDSSM, ENCODER] if encoded else [DSSM, CDSSM]
+    measures = [ENCODER if encoded else "match", "match", "lemma", "wordnet", DSSM, CDSSM]
     matches, vectors = list(map(grid.matches, measures)), grid.sides.vectors(embedding)
     inputs = {
         "similarity": matches[0].similarity[grid.a],

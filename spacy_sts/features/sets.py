@@ -50,10 +50,7 @@ _LITE = _NEEDS[DSSM]
 
 
 def _cosine(name: str) -> Family:
-    def compute(grid: Grid) -> Floats:
-        return grid.sentence_cosines(name).clip(-1, 1)
-
-    return Family((name,), compute, _NEEDS[name])
+    return Family((name,), lambda grid: grid.sentence_cosines(name).clip(-1, 1), _NEEDS[name])
 
 
 def _two_sided(
@@ -112,19 +109,10 @@ _CONTEXTUAL = (
 _DIGITS = Family((conflicts.DIGITS_NAME,), conflicts.number_chance)
 _DISTINCT = Family(distinct.DISTINCT_NAMES, distinct.distinct_coverage, (ENCODER,))
 _MATCHERS = tuple(map(_matcher, MATCHER_NAMES))
-
 _JUDGED = Judged(JUDGE_NAMES, (*_LITE, JUDGE))
 
-FAMILIES: tuple[Family | Network | Judged, ...] = (
-    *_PAPER,
-    *_ALIGNED,
-    *_ENCODED,
-    *_CONTEXTUAL,
-    _DIGITS,
-    _DISTINCT,
-    *_MATCHERS,
-    _JUDGED,
-)
+_BASE = (*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL)
+FAMILIES: tuple[Family | Network | Judged, ...] = (*_BASE, _DIGITS, _DISTINCT, *_MATCHERS, _JUDGED)
 
 
 def _names(*families: Family | Network | Judged) -> tuple[str, ...]:
@@ -132,7 +120,7 @@ def _names(*families: Family | Network | Judged) -> tuple[str, ...]:
 
 
 _LITE_SET = (*_names(*_PAPER, *_ALIGNED), "matcher_lite")
-_BASE_SET = (*_names(*_PAPER, *_ALIGNED, *_ENCODED, *_CONTEXTUAL), "matcher_base")
+_BASE_SET = (*_names(*_BASE), "matcher_base")
 
 FEATURE_SETS: Mapping[str, tuple[str, ...]] = {
     "paper": _names(*_PAPER),
@@ -154,13 +142,13 @@ def feature_names(features: str | Sequence[str]) -> tuple[str, ...]:
             )
         return FEATURE_SETS[features]
     unknown = sorted(set(features) - set(_names(*FAMILIES)))
-    if unknown or not features:
+    if unknown:
         raise InputError(
             f"This release has no feature named {', '.join(unknown)}. If they come from a saved "
             "model, upgrade spacy_sts."
-            if unknown
-            else "Name at least one feature."
         )
+    if not features:
+        raise InputError("Name at least one feature.")
     return tuple(dict.fromkeys(features))
 
 

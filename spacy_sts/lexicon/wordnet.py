@@ -59,9 +59,8 @@ class WordNet:
         return [form for form in dict.fromkeys([word, *forms]) if form in entries]
 
     def _find_readings(self, word: str) -> tuple[tuple[str, str], ...]:
-        return tuple(
-            [(form, pos) for pos in PARTS_OF_SPEECH for form in self.base_forms(word, pos)]
-        )
+        found = [(form, pos) for pos in PARTS_OF_SPEECH for form in self.base_forms(word, pos)]
+        return tuple(found)
 
     def readings(self, word: str) -> tuple[tuple[str, str], ...]:
         """Every lemma that a lower-case word can be a form of, with its part of speech."""

@@ -205,9 +205,8 @@ def _codes(a: Code, b: Code) -> Agreement:
         return CLOSE
     if a.kind == b.kind or {a.kind, b.kind} == {"name", "label"}:
         return DIFFERENT
-    return (
-        CLOSE if re.sub("^[a-z]+", "", a.key) == re.sub("^[a-z]+", "", b.key) != "" else UNRELATED
-    )
+    x, y = (re.sub("^[a-z]+", "", code.key) for code in (a, b))
+    return CLOSE if x == y != "" else UNRELATED
 
 
 def _code_and_number(code: Code, number: Quantity) -> Agreement:

@@ -78,9 +78,8 @@ def _zone(line: Line, start: int, end: int) -> tuple[int, Clock | None]:
     shift, minutes = match["hours"] or "0", int(match["minutes"] or 0)
     hours += int(shift) + minutes / (-60 if shift[0] == "-" else 60)
     days = [_WEEKDAYS.index(day) for day in _WEEKDAY.findall(line.lower)]
-    return match.end(), Clock(
-        0, round(hours * _HOUR), seasonal, days[0] if len(days) == 1 else None
-    )
+    weekday = days[0] if len(days) == 1 else None
+    return match.end(), Clock(0, round(hours * _HOUR), seasonal, weekday)
 
 
 def read_clock(line: Line, start: int) -> Value | None:
@@ -128,12 +127,9 @@ def read_clock(line: Line, start: int) -> Value | None:
 
 def tie_instants(values: list[Value]) -> None:
     """Give each time that has a zone the nearest date, and that date the time."""
-    clocks = [
-        i
-        for i, v in enumerate(values)
-        if isinstance(c := v.readings[0], Clock) and c.zone is not None
-    ]
-    dates = [i for i, v in enumerate(values) if isinstance(d := v.readings[0], Date) and d.day]
+    likeliest = list(enumerate(value.readings[0] for value in values))
+    clocks = [i for i, each in likeliest if isinstance(each, Clock) and each.zone is not None]
+    dates = [i for i, each in likeliest if isinstance(each, Date) and each.day]
     for i in clocks if dates else ():
         own = values[i]
         j = min(dates, key=lambda j: max(own.start - values[j].end, values[j].start - own.end))

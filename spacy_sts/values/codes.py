@@ -124,12 +124,10 @@ def read_code(line: Line, start: int) -> Value | None:
     text = line.lower
     if match := _SIZE.match(text, start):
         extras = int(match[1] or 0) or match[0].count("x")
-        return Value(
-            start, match.end(), (Code("name", "x" * extras + match[match.lastindex or 0]),)
-        )
-    if (match := _MARKED.match(text, start)) and (
-        line.text[start].isupper() or "-" not in match[0]
-    ):
+        size = "x" * extras + match[match.lastindex or 0]
+        return Value(start, match.end(), (Code("name", size),))
+    match = _MARKED.match(text, start)
+    if match and (line.text[start].isupper() or "-" not in match[0]):
         return Value(start, match.end(), (Code("name", match[0]),))
     if (match := _LABEL.match(text, start)) and _is_label(line, start):
         return Value(start, match.end(), (Code("label", squashed(match[0])),))

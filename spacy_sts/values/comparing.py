@@ -69,9 +69,8 @@ def respelled(value: Value, own: Terms, other: Terms) -> Range | None:
         spelled = ""
         for end in range(start, min(start + _MOST_CODE_TERMS, len(other)) * (lower[:1] == key[0])):
             # A comma may be a decimal point, or part two numbers.
-            spelled += (
-                "," if "," in other.lowers[end] and not value.kind else squashed(other.lowers[end])
-            )
+            piece = other.lowers[end]
+            spelled += "," if "," in piece and not value.kind else squashed(piece)
             if spelled == key:
                 return start, end + 1
             if not key.startswith(spelled):
@@ -182,6 +181,11 @@ def _is_rounding_of(claimed: Value, given: Value, claim: Terms) -> bool:
     return False
 
 
+def _is_as_precise(given: Date, claimed: Date) -> bool:
+    """A year does not bear out a full date, though the full date bears out the year."""
+    return bool((given.day or not claimed.day) and (given.month or not claimed.month))
+
+
 def _is_given(value: Value, claim: Valued, source: Valued) -> bool:
     for given in source.values:
         level = agreement(value, given)
@@ -190,13 +194,8 @@ def _is_given(value: Value, claim: Valued, source: Valued) -> bool:
         if dropped or left_out(value, given, source):
             continue
         if level is CLOSE and isinstance(date := value.readings[0], Date):
-            # A year does not bear out a full date, though the full date bears out the year.
             other = given.readings[0]
-            if (
-                isinstance(other, Date)
-                and (other.day or not date.day)
-                and (other.month or not date.month)
-            ):
+            if isinstance(other, Date) and _is_as_precise(other, date):
                 return True
         elif level >= CLOSE or _is_rounding_of(value, given, claim.terms):
             return True

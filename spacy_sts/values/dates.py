@@ -122,9 +122,8 @@ def _period(line: Line, start: int) -> Value | None:
         written = match[match.lastindex or 0]
         end, year = (match.end(), int(match[1])) if match[1] else _year(line, match.end())
         if not line.lower[end : end + 1].isdigit():
-            return Value(
-                start, end, (Date(year, quarter=ORDINALS.get(written) or int(written[0])),)
-            )
+            quarter = ORDINALS.get(written) or int(written[0])
+            return Value(start, end, (Date(year, quarter=quarter),))
     if match := _FISCAL_YEAR.match(line.lower, start):
         return Value(start, match.end(), (Date(int(match[1])),))
     if match := _DECADE.match(line.lower, start):

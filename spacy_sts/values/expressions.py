@@ -22,9 +22,8 @@ def expressions(line: Line, values: Sequence[Value]) -> Iterator[tuple[int, int,
     """The characters of each run of joined values, and its values with their ``lead`` set."""
     start, run = 0, list[Value]()
     for value in values:
-        pattern = (
-            _DATE_AND_TIME if run and {run[-1].kind, value.kind} == {"date", "clock"} else _JOINT
-        )
+        is_instant = run and {run[-1].kind, value.kind} == {"date", "clock"}
+        pattern = _DATE_AND_TIME if is_instant else _JOINT
         if run and (joint := pattern.fullmatch(line.lower, run[-1].end, value.start)):
             run.append(value._replace(lead=joint.lastgroup or ""))
             continue

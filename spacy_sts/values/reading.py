@@ -15,12 +15,7 @@ from spacy_sts.values.dates import read_date
 from spacy_sts.values.expressions import expressions
 from spacy_sts.values.forms import Clock, Code, Date, Quantity, Reading, Value
 from spacy_sts.values.line import Line
-from spacy_sts.values.numerals import (
-    CARDINALS,
-    NUMBER_WORDS,
-    ROMAN_NUMERALS,
-    VULGAR_FRACTIONS,
-)
+from spacy_sts.values.numerals import CARDINALS, NUMBER_WORDS, ROMAN_NUMERALS, VULGAR_FRACTIONS
 from spacy_sts.values.quantities import read_quantity, read_worded_quantity
 from spacy_sts.values.terms import Terms
 from spacy_sts.values.units import MONEY, UNITS

@@ -137,10 +137,8 @@ def _add(entry: str, unit: Unit) -> None:
 
 def _add_prefixed(dimension: str, symbols: str, name: str, size: float, prefixes: str) -> None:
     # Alone, these are far more often a scale or a letter.
-    _add(
-        f"{symbols * (symbols not in ('B', 'b bit', 'F', 'M', 'N', 'S'))}: {name}",
-        Unit(dimension, size),
-    )
+    alone = "" if symbols in ("B", "b bit", "F", "M", "N", "S") else symbols
+    _add(f"{alone}: {name}", Unit(dimension, size))
     for power, prefix in enumerate(prefixes, 1):
         word, factor = _PREFIXES[prefix]
         entry = f"{' '.join(prefix + symbol for symbol in symbols.split())}: {word}{name}"

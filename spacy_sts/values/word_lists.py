@@ -2,6 +2,7 @@
 
 from spacy_sts.lexicon.word_lists import word_set
 from spacy_sts.values.forms import Unit
+from spacy_sts.values.numerals import CARDINALS
 from spacy_sts.values.units import DAY, YEAR
 
 SCALES = {
@@ -84,25 +85,10 @@ CHANGES = word_set(
     """
 )
 
+_MONTHS = "january february march april may june july august september october november december"
 MONTHS = {
     spelling: number
-    for number, name in enumerate(
-        [
-            "january",
-            "february",
-            "march",
-            "april",
-            "may",
-            "june",
-            "july",
-            "august",
-            "september",
-            "october",
-            "november",
-            "december",
-        ],
-        1,
-    )
+    for number, name in enumerate(_MONTHS.split(), 1)
     for spelling in (name, name[:3])
 } | {"sept": 9}
 FOREIGN_MONTHS = {
@@ -118,22 +104,7 @@ FOREIGN_MONTHS = {
     for stem in stems.split()
 }  # fmt: skip
 """Stems, which count only between a day and a year."""
-DECADES = {
-    word: 10 * tens
-    for tens, word in enumerate(
-        [
-            "twenties",
-            "thirties",
-            "forties",
-            "fifties",
-            "sixties",
-            "seventies",
-            "eighties",
-            "nineties",
-        ],
-        2,
-    )
-}
+DECADES = {f"{word[:-1]}ies": value for word, value in CARDINALS.items() if word.endswith("ty")}
 ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "ist": 5.5, "jst": 9,
     "aest": 10, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8,

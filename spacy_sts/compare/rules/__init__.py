@@ -11,12 +11,7 @@ from itertools import compress
 
 from spacy_sts.compare.conflict import RULE_KINDS, TokenConflict
 from spacy_sts.compare.grid import Grid
-from spacy_sts.compare.rules.antonyms import (
-    Opposition,
-    antonym_conflict,
-    find_oppositions,
-    is_converse,
-)
+from spacy_sts.compare.rules.antonyms import antonym_conflict, find_oppositions, is_converse
 from spacy_sts.compare.rules.links import Links
 from spacy_sts.compare.rules.names import name_conflicts
 from spacy_sts.compare.rules.negations import settle_negations
@@ -46,10 +41,6 @@ def look_up_opposites(passage: Passage) -> None:
         poles(word)
 
 
-def _reverses(links: Links, oppositions: list[Opposition]) -> bool:
-    return any(pair.sure or is_converse(links, pair) for pair in oppositions)
-
-
 def _overlap(x: TokenConflict, y: TokenConflict) -> bool:
     return overlap(x.a, y.a) and overlap(x.b, y.b)
 
@@ -72,7 +63,8 @@ def _find_in_order(a: Passage, b: Passage, similarity: Floats) -> list[TokenConf
     negations, standing = settle_negations(links, oppositions)
     antonyms = [pair for pair in standing if pair.sure and not is_converse(links, pair)]
     # Opposite words with swapped arguments agree, so they leave no role conflict either.
-    check_roles = a.annotation.parsed and b.annotation.parsed and not _reverses(links, oppositions)
+    reversed_by_words = any(pair.sure or is_converse(links, pair) for pair in oppositions)
+    check_roles = a.annotation.parsed and b.annotation.parsed and not reversed_by_words
     values = value_conflicts(links)
     names = name_conflicts(links, {pair.a for pair in oppositions if pair.sure})
     return [
@@ -95,9 +87,9 @@ def apply_rules(a: Passage, b: Passage, similarity: Floats) -> list[TokenConflic
 
 def rule_conflicts(grid: Grid) -> list[list[TokenConflict]]:
     """What the rules find in each pair of passages, unless they have read it before."""
-    for pair, ruled, similarity in zip(
-        grid.pairs, grid.ruled, grid.each(grid.similarity), strict=True
-    ):
+    found, similarities = [], grid.each(grid.similarity)
+    for pair, ruled, similarity in zip(grid.pairs, grid.ruled, similarities, strict=True):
         if pair not in ruled:
             ruled[pair] = apply_rules(*pair, similarity)
-    return [ruled[pair] for pair, ruled in zip(grid.pairs, grid.ruled, strict=True)]
+        found.append(ruled[pair])
+    return found

@@ -1,6 +1,6 @@
 """Opposite words in the same slot."""
 
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from spacy_sts.compare.conflict import TokenConflict
@@ -96,13 +96,13 @@ def _surplus_particles(side: LinkedText, other: LinkedText) -> list[int]:
 
 
 def _opposed_particles(links: Links) -> list[Opposition]:
-    a, b = links.a.terms, links.b.terms
+    a, b, partners = links.a.terms, links.b.terms, links.a.partners
     in_a = _surplus_particles(links.a, links.b)
     in_b = _surplus_particles(links.b, links.a) if in_a else []
     found: list[Opposition] = []
-    for i, j in [
-        (i, j) for i in in_a for j in in_b if (a.lowers[i], b.lowers[j]) in PARTICLE_PAIRS
-    ]:
+    for i, j in product(in_a, in_b):
+        if (a.lowers[i], b.lowers[j]) not in PARTICLE_PAIRS:
+            continue
         if any(i == known.a or j == known.b for known in found):
             continue
         before = a.next_content(i, -1)
@@ -111,7 +111,7 @@ def _opposed_particles(links: Links) -> list[Opposition]:
         spans = (i, i + 1), (j, j + 1)
         slot, rest = links.slot_match(*spans), links.rest(*spans)
         same_object = links.alike(a.next_content(i), b.next_content(j))
-        same_verb = "RP" in (a.tags[i], b.tags[j]) and links.same_head_word(i, j)
+        same_verb = "RP" in (a.tags[i], b.tags[j]) and partners.get(a.heads[i]) == b.heads[j]
         sure = rest >= 0.6 and (slot >= 1.5 or same_verb or (same_object and rest >= 0.8))
         if sure or slot >= 0.5:
             found.append(Opposition(i, j, 0, sure))
@@ -167,5 +167,6 @@ def is_converse(links: Links, pair: Opposition) -> bool:
 
 def antonym_conflict(links: Links, pair: Opposition) -> TokenConflict:
     spans = (pair.a, pair.a + 1), (pair.b, pair.b + 1)
-    conflict = links.conflict("antonym", *spans, links.rest(*spans) * (1 - 0.15 * pair.steps))
-    return conflict._replace(sure=links.a.terms.texts[pair.a] in ("<", ">", "≤", "≥", "<=", ">="))
+    strength = links.rest(*spans) * (1 - 0.15 * pair.steps)
+    is_sign = links.a.terms.texts[pair.a] in ("<", ">", "≤", "≥", "<=", ">=")
+    return links.conflict("antonym", *spans, strength, sure=is_sign)

@@ -55,23 +55,22 @@ class Links:
 
     def link(self, i: int, j: int, score: float) -> None:
         """Make two terms partners, in place of any that they had."""
-        for side, other, term in ((self.a, self.b, i), (self.b, self.a, j)):
-            if (old := side.partners.pop(term, None)) is not None:
-                del other.partners[old], other.scores[old]
-        self.a.partners[i], self.b.partners[j] = j, i
-        self.a.scores[i] = self.b.scores[j] = score
+        a, b = self.a, self.b
+        if (old := a.partners.pop(i, None)) is not None:
+            del b.partners[old], b.scores[old]
+        if (old := b.partners.pop(j, None)) is not None:
+            del a.partners[old], a.scores[old]
+        a.partners[i], b.partners[j] = j, i
+        a.scores[i] = b.scores[j] = score
 
     def _link_repeated(self) -> None:
         a, b = self.a, self.b
-        keys_a, keys_b = a.terms.keys, b.terms.keys
         places: dict[str, list[int]] = {}
         for j in b.structure.linkable:
-            places.setdefault(keys_b[j], []).append(j)
+            places.setdefault(b.terms.keys[j], []).append(j)
         for i in a.structure.linkable:
-            if free := places.get(keys_a[i]):
-                j = free.pop(0)
-                a.partners[i], b.partners[j] = j, i
-                a.scores[i] = b.scores[j] = 1.0
+            if free := places.get(a.terms.keys[i]):
+                self.link(i, free.pop(0), 1.0)
         for side in (a, b):
             content, partners = side.terms.content, side.partners
             side.unshared = [i for i in side.structure.linkable if content[i] and i not in partners]
@@ -87,8 +86,7 @@ class Links:
         ]
         for score, i, j in sorted(candidates):
             if i not in a.partners and j not in b.partners:
-                a.partners[i], b.partners[j] = j, i
-                a.scores[i] = b.scores[j] = min(-score, 1.0)
+                self.link(i, j, min(-score, 1.0))
 
     def rest(self, a: Range = (0, 0), b: Range = (0, 0)) -> float:
         """How well the terms outside these ranges match, from 0 to 1; 1 if there are none."""
@@ -126,10 +124,9 @@ class Links:
             return False
         return self.alike(slot_a.owner, slot_b.owner)
 
-    def same_head_word(self, i: int, j: int) -> bool:
-        return self.a.partners.get(self.a.terms.heads[i]) == self.b.terms.heads[j]
-
-    def conflict(self, kind: str, a: Range, b: Range, strength: float) -> TokenConflict:
+    def conflict(
+        self, kind: str, a: Range, b: Range, strength: float, *, sure: bool = False
+    ) -> TokenConflict:
         """A conflict between two ranges of terms."""
         tokens = self.a.terms.token_range(*a), self.b.terms.token_range(*b)
-        return TokenConflict(kind, *tokens, min(max(strength, _LEAST_STRENGTH), 1.0))
+        return TokenConflict(kind, *tokens, min(max(strength, _LEAST_STRENGTH), 1.0), sure)

@@ -10,11 +10,10 @@ from spacy_sts.lexicon.relations import Category
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure import Name
-from spacy_sts.text.structure.names import STRONG, WEAK
+from spacy_sts.text.structure.names import CALENDAR, STRONG, WEAK
 
 _MOST_NAMES = 12
 _SYNONYM = 0.8
-_CLOSED = (Category.WEEKDAY, Category.MONTH)
 _UNSPELLED_IN_ACRONYMS = frozenset({"of", "the", "and", "for", "-", "&", "'s"})
 _SHORTEST_CLIPPING = 3
 _SHORTEST_RESPELLING = 6
@@ -81,22 +80,19 @@ def _unanswered(names: list[Name], other: LinkedText) -> list[Name]:
 
 def _weak_names_conflict(links: Links, a: Name, b: Name) -> bool:
     """Whether two words in exactly the same slot are both best read as names."""
-    if a.category == b.category != Category.OTHER:
+    weaker, stronger = sorted((a.certainty, b.certainty))
+    if weaker > WEAK or a.category == b.category != Category.OTHER:
         return True
-    certainty = sorted((a.certainty, b.certainty))
-    if certainty[0] is WEAK:
-        return certainty[1] > WEAK and links.similarity(a.start, b.start) < _SYNONYM
-    return True
+    return stronger > WEAK and links.similarity(a.start, b.start) < _SYNONYM
 
 
 def _sureness(links: Links, a: Name, b: Name, *, lone: bool) -> float:
-    if a.category != b.category and (a.category in _CLOSED or b.category in _CLOSED):
+    if a.category != b.category and (a.category in CALENDAR or b.category in CALENDAR):
         return 0.0
     slot, rest = links.slot_match(a[:2], b[:2]), links.rest(a[:2], b[:2])
     if min(a.certainty, b.certainty) < STRONG:
-        return (
-            0.7 * rest if slot == 2 and rest >= 0.8 and _weak_names_conflict(links, a, b) else 0.0
-        )
+        in_place = slot == 2 and rest >= 0.8
+        return 0.7 * rest if in_place and _weak_names_conflict(links, a, b) else 0.0
     same_kind = a.category == b.category != Category.OTHER
     if slot >= 1 or links.same_head(a.end - 1, b.end - 1):
         return rest if rest >= (0.45 if same_kind or slot >= 1.5 else 0.6) else 0.0
@@ -131,8 +127,7 @@ def _name_for_a_bare_word(links: Links, taken: set[int]) -> list[TokenConflict]:
 
 def _different_names(links: Links, taken: set[int]) -> list[TokenConflict]:
     only_a = _not_repeated(links.a, links.b)
-    only_b = _not_repeated(links.b, links.a) if only_a else []
-    only_b = _unanswered(only_b, links.a)
+    only_b = _unanswered(_not_repeated(links.b, links.a), links.a) if only_a else []
     only_a = _unanswered(only_a, links.b) if only_b else []
     only_a = [a for a in only_a if a.certainty is STRONG or a.start not in taken]
     lone = len(only_a) == len(only_b) == 1

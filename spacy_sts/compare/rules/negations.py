@@ -1,6 +1,6 @@
 """A negation in one text that nothing in the other answers."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.rules.antonyms import Opposition
@@ -18,9 +18,7 @@ _BREAKS = CLAUSE_OPENERS | {",", "and"}
 _ALWAYS_TRANSITIVE = frozenset({"lack", "free", "devoid", "absence", "stop", "quit", "deny"})
 
 
-def _affirmed_elsewhere(
-    side: LinkedText, other: LinkedText, own: Negation, theirs: Negation
-) -> bool:
+def _affirmed_apart(side: LinkedText, other: LinkedText, own: Negation, theirs: Negation) -> bool:
     """Whether the other text has something that ``own`` denies, but apart from ``theirs``."""
     terms = other.terms
     denied = {terms.keys[j] for j in theirs.scope}
@@ -38,24 +36,18 @@ def _answer(links: Links, a: Negation, b: Negation) -> bool:
     keys = links.a.terms.keys
     if links.alike(a.focus, b.focus) and keys.count(keys[a.focus]) == 1:
         return True
-    return not (
-        _affirmed_elsewhere(links.a, links.b, a, b) and _affirmed_elsewhere(links.b, links.a, b, a)
-    )
+    return not (_affirmed_apart(links.a, links.b, a, b) and _affirmed_apart(links.b, links.a, b, a))
 
 
 def _without_mutual(links: Links, in_a: list[Negation], in_b: list[Negation]) -> None:
     """Remove the negations that answer each other, those of the same words first."""
-    partners = links.a.partners
-    ranked = sorted(
-        (
-            -sum(partners.get(i) in b.scope for i in a.scope) - links.alike(a.cue, b.cue) * 1.5,
-            a,
-            b,
-        )
-        for a in in_a
-        for b in in_b
-    )
-    for _, a, b in ranked:
+
+    def likeness(pair: tuple[Negation, Negation]) -> float:
+        a, b = pair
+        shared = sum(links.a.partners.get(i) in b.scope for i in a.scope)
+        return shared + 1.5 * links.alike(a.cue, b.cue)
+
+    for a, b in sorted(product(in_a, in_b), key=likeness, reverse=True):
         if a in in_a and b in in_b and _answer(links, a, b):
             in_a.remove(a)
             in_b.remove(b)
@@ -147,5 +139,4 @@ def settle_negations(
     in_b = [negation for negation in b.structure.negations if negation.cue not in opposed_b]
     _without_mutual(links, in_a, in_b)
     standing = [p for p in pairs if not (_cancel(a, in_a, p.a) or _cancel(b, in_b, p.b))]
-    in_a_only, in_b_only = _unanswered(links, a, in_a), _unanswered(links, b, in_b)
-    return in_a_only + in_b_only, standing
+    return _unanswered(links, a, in_a) + _unanswered(links, b, in_b), standing

@@ -41,24 +41,18 @@ def _listed_poles() -> dict[str, list[str]]:
 
 def _stem(word: str, prefix: str) -> str:
     stem = word[len(prefix) :].lstrip("-")
-    return stem if len(stem) >= _SHORTEST_STEM else ""
-
-
-def _negated_stems(lemma: str) -> dict[str, int]:
-    # Many words only look prefixed ("invaluable", "display"), so most prefixes count for little.
-    return {
-        f"-={stem}": 0 if prefix in word_lists.RELIABLE_PREFIXES else 2
-        for prefix in word_lists.NEGATIVE_PREFIXES
-        if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)) and wordnet().readings(stem)
-    }
+    return stem if word.startswith(prefix) and len(stem) >= _SHORTEST_STEM else ""
 
 
 def _affix_poles(lemma: str) -> dict[str, int]:
     poles = {f"+={lemma}": 0}
     if lemma.startswith(_ANY_PREFIX):
-        poles |= _negated_stems(lemma)
+        for prefix in word_lists.NEGATIVE_PREFIXES:
+            if (stem := _stem(lemma, prefix)) and wordnet().readings(stem):
+                # Many words only look prefixed ("invaluable", "display"), so most count for little.
+                poles[f"-={stem}"] = 0 if prefix in word_lists.RELIABLE_PREFIXES else 2
         for prefix, pole in _PREFIX_POLES:
-            if lemma.startswith(prefix) and (stem := _stem(lemma, prefix)):
+            if stem := _stem(lemma, prefix):
                 poles[f"{pole}={stem}"] = 0
     if lemma.endswith(("ful", "less")):
         stem = lemma.removesuffix("ful").removesuffix("less")

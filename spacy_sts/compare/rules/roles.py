@@ -1,13 +1,12 @@
 """Two participants that trade places, by the parse or by word order alone."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.rules.antonyms import PARTICLE_PAIRS
 from spacy_sts.compare.rules.links import SYNONYMOUS, LinkedText, Links
 from spacy_sts.compare.rules.opposites import distance, poles
 from spacy_sts.compare.rules.word_lists import COORDINATORS, SYMMETRIC, SYMMETRIC_BEFORE_WITH
-from spacy_sts.text.annotation import Range
 from spacy_sts.text.structure import Role
 from spacy_sts.text.structure.roles import Slot, is_participant, is_passive
 from spacy_sts.text.structure.terms import Terms
@@ -37,24 +36,20 @@ def _skeleton(side: LinkedText, names: dict[int, str]) -> tuple[list[int], list[
     return kept, [names.get(i) or _AGREEING.get(terms.lowers[i], terms.keys[i]) for i in kept]
 
 
-def _exchanges(a: list[str], b: list[str]) -> list[tuple[int, int, int, int]]:
-    """Each way to read ``a`` as P X M Y S and ``b`` as P Y M X S, as the edges of X and Y."""
+def _exchange(a: list[str], b: list[str]) -> tuple[int, int, int, int] | None:
+    """A way to read ``a`` as P X M Y S and ``b`` as P Y M X S, as the edges of X and Y."""
     differing = [i for i, (x, y) in enumerate(zip(a, b, strict=True)) if x != y]
     if not differing or differing[-1] - differing[0] > _LONGEST_EXCHANGE:
-        return []
-    found = []
+        return None
     # X and Y may begin or end with the same word, as "my dog" and "my neighbour's cat" do.
     for start in range(differing[0], max(differing[0] - 3, -1), -1):
         for end in range(differing[-1] + 1, min(differing[-1] + 3, len(a)) + 1):
             heads = [i for i in range(start + 1, end) if a[start:i] == b[end - i + start : end]]
             tails = [j for j in range(start + 1, end) if a[j:end] == b[start : start + end - j]]
-            found += [
-                (start, i, j, end)
-                for i in heads
-                for j in tails
-                if i <= j and a[i:j] == b[start + end - j : end - i + start]
-            ]
-    return found
+            for i, j in product(heads, tails):
+                if i <= j and a[i:j] == b[start + end - j : end - i + start]:
+                    return start, i, j, end
+    return None
 
 
 def _are_opposed(x: str, y: str) -> bool:
@@ -99,19 +94,15 @@ def _exchanged_blocks(links: Links) -> list[TokenConflict] | None:
     kept_b, names_b = _skeleton(b, {})
     if len(names_a) != len(names_b) or sorted(names_a) != sorted(names_b):
         return None
-    for start, i, j, end in _exchanges(names_a, names_b)[:1]:
-        kind = _exchange_kind(a, kept_a[start:i], kept_a[i:j], kept_a[j:end])
-        in_a = (kept_a[start], kept_a[i - 1] + 1), (kept_a[j], kept_a[end - 1] + 1)
-        in_b = (
-            (kept_b[start], kept_b[start + end - j - 1] + 1),
-            (kept_b[end - i + start], kept_b[end - 1] + 1),
-        )
-        if kind:
-            return [
-                links.conflict(kind, x, y, links.rest()) for x, y in zip(in_a, in_b, strict=True)
-            ]
+    if not (exchange := _exchange(names_a, names_b)):
+        return None
+    start, i, j, end = exchange
+    x, y = kept_a[start:i], kept_a[j:end]
+    if not (kind := _exchange_kind(a, x, kept_a[i:j], y)):
         return [] if i < j else None
-    return None
+    slots = (x, kept_b[start : start + len(y)]), (y, kept_b[end - len(x) : end])
+    rest = links.rest()
+    return [links.conflict(kind, (p[0], p[-1] + 1), (q[0], q[-1] + 1), rest) for p, q in slots]
 
 
 def _label(slot: Slot) -> tuple[Role, str]:
@@ -159,15 +150,11 @@ def _are_swapped(links: Links, first: tuple[int, int], second: tuple[int, int]) 
     return not _is_symmetric(terms, [x_a.owner, y_a.owner, *markers])
 
 
-def _single(position: int) -> Range:
-    return position, position + 1
-
-
 def _swapped_in_parse(links: Links) -> list[TokenConflict]:
     for first, second in combinations(_moved(links), 2):
         if _are_swapped(links, first, second) and (rest := links.rest()) >= 0.6:
             slots = (first[0], second[1]), (second[0], first[1])
-            return [links.conflict("role", _single(i), _single(j), 0.9 * rest) for i, j in slots]
+            return [links.conflict("role", (i, i + 1), (j, j + 1), 0.9 * rest) for i, j in slots]
     return []
 
 

@@ -36,9 +36,8 @@ def _differ_in_rate(links: Links, a: Value, b: Value) -> bool:
 def _may_pair(links: Links, a: Value, b: Value) -> bool:
     """A tick belongs to the item after it."""
     if a.kind == "tick":
-        return links.alike(
-            links.a.terms.next_content(a.end - 1), links.b.terms.next_content(b.end - 1)
-        )
+        items = links.a.terms.next_content(a.end - 1), links.b.terms.next_content(b.end - 1)
+        return links.alike(*items)
     return not _differ_in_rate(links, a, b)
 
 
@@ -89,9 +88,8 @@ def _traded(links: Links, pairs: _Pairs) -> list[TokenConflict]:
         crossed = links.slot_match(a1[:2], b2[:2]), links.slot_match(a2[:2], b1[:2])
         kept = links.slot_match(a1[:2], b1[:2]) + links.slot_match(a2[:2], b2[:2])
         if min(crossed) >= 1.5 and sum(crossed) >= kept + 1 and not _keep_nouns(links, a1, b1):
-            rest = links.rest()
-            traded = (links.conflict("number", a[:2], b[:2], rest) for a, b in ((a1, b2), (a2, b1)))
-            return [conflict._replace(sure=True) for conflict in traded]
+            traded, rest = ((a1, b2), (a2, b1)), links.rest()
+            return [links.conflict("number", a[:2], b[:2], rest, sure=True) for a, b in traded]
     return []
 
 
@@ -137,18 +135,13 @@ def _are_rivals(a: Value, b: Value, slot: float) -> bool:
     return level is DIFFERENT
 
 
-def _kind(a: Value, b: Value) -> str:
-    return "name" if a.kind == b.kind == "name" else "number"
-
-
 def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[TokenConflict]:
     candidates = [(_slot(links, a, b), a, b) for a in only_a for b in only_b]
     numeric = sum([a.numeric and b.numeric for _, a, b in candidates])
     conflicts = []
-    used_a, used_b = set(), set()
     for slot, a, b in sorted(candidates, key=lambda candidate: -candidate[0]):
         by_rate = _differ_in_rate(links, a, b) and agreement(a, b) >= CLOSE
-        if a in used_a or b in used_b or not (by_rate or _are_rivals(a, b, slot)):
+        if not (a in only_a and b in only_b and (by_rate or _are_rivals(a, b, slot))):
             continue
         # The words of "per user per month" are part of what differs.
         rest = links.rest(*[(v.start, v.end + 2 * len(v.per) * by_rate) for v in (a, b)])
@@ -159,11 +152,11 @@ def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[Tok
             # With nothing in the slot to tie them, only a lone pair can be about the same thing.
             found = (lone or slot > 0) and rest >= (0.35 if slot >= 1 else 0.55)
         if found:
-            used_a.add(a)
-            used_b.add(b)
+            only_a.remove(a)
+            only_b.remove(b)
             strength = rest * min(0.6 + slot / 5, 1)
-            conflict = links.conflict(_kind(a, b), a[:2], b[:2], strength)
-            conflicts.append(conflict._replace(sure=True))
+            kind = "name" if a.kind == b.kind == "name" else "number"
+            conflicts.append(links.conflict(kind, a[:2], b[:2], strength, sure=True))
     return conflicts
 
 

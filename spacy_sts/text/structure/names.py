@@ -13,7 +13,7 @@ from spacy_sts.values.word_lists import MONTHS
 
 _LONGEST_NAME = 8
 _MERIDIEMS = frozenset({"a.m.", "a.m", "pm", "p.m.", "p.m"})
-_CALENDAR = (Category.WEEKDAY, Category.MONTH)
+CALENDAR = (Category.WEEKDAY, Category.MONTH)
 _BEFORE_MONTH = frozenset({"in", "of", "by", "until", "since", "last", "next", "from", "for"})
 _SENTENCE_ENDS = frozenset({"", ".", "!", "?", ":", '"', "“", "(", "-", "'"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "doctor", "prof", "professor", "inc", "corp", "ltd"})
@@ -77,7 +77,7 @@ def _certainty(terms: Terms, i: int, capitals_tell: bool) -> Certainty:
     lexical = _lexical_certainty(lower)
     if text == lower:
         if lexical and terms.lower(i - 1) in _BEFORE_MONTH and (known := _known(lower)):
-            return STRONG if known.category in _CALENDAR else lexical
+            return STRONG if known.category in CALENDAR else lexical
         return lexical
     if not capitals_tell:
         return lexical
@@ -91,13 +91,11 @@ def _certainty(terms: Terms, i: int, capitals_tell: bool) -> Certainty:
 def _capitals_tell(terms: Terms) -> bool:
     """False for Title Case and UPPER CASE, where even verbs and common nouns have capitals."""
     capitalised = []
-    for text, lower, content in zip(
-        terms.texts[1:], terms.lowers[1:], terms.content[1:], strict=True
-    ):
-        if content and text[0].isalpha():
+    for i, text in enumerate(terms.texts):
+        if i and terms.content[i] and text[0].isalpha():
             if text.islower():
                 return True
-            capitalised.append(lower)
+            capitalised.append(terms.lowers[i])
     return sum(_lexical_certainty(lower) is NONE for lower in capitalised) < 2
 
 
@@ -107,15 +105,13 @@ def _name(terms: Terms, start: int, end: int, certainty: Certainty) -> Name:
     parts = tuple([part for part in parts if part not in _TITLES]) or parts
     if known := _known("_".join(lowers)) or _known("_".join(parts)):
         return Name(start, end, parts, known.referents, known.category, certainty)
-    is_code = any(map(str.isdigit, parts[-1]))
-    return Name(
-        start, end, parts, frozenset(), Category.CODE if is_code else Category.OTHER, certainty
-    )
+    category = Category.CODE if any(map(str.isdigit, parts[-1])) else Category.OTHER
+    return Name(start, end, parts, frozenset(), category, certainty)
 
 
 def _is_date(lower: str) -> bool:
     known = _known(lower)
-    return known is not None and known.category in _CALENDAR
+    return known is not None and known.category in CALENDAR
 
 
 def _extent(terms: Terms, start: int, certainty: list[Certainty]) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from zlib import crc32
 
 from spacy_sts.lexicon.word_lists import STOP_WORDS
@@ -106,13 +107,10 @@ def read_terms(annotation: Annotation, words: Words, *, english: bool) -> Terms:
     texts = expand_contractions(annotation) if english else list(annotation.texts)
     tokens = list(range(len(texts)))
     spaces = annotation.spaces
-    merged = " " in "".join(texts)
-    if merged:
+    if merged := " " in "".join(texts):
         annotation, tokens = _split_merged(annotation, texts)
         texts = list(annotation.texts)
-        spaces = tuple(
-            [spaces[t] or t == u for t, u in zip(tokens, [*tokens[1:], -1], strict=True)]
-        )
+        spaces = tuple([spaces[t] or t == u for t, u in pairwise([*tokens, -1])])
     texts = [text if len(text) <= LONGEST_TERM else _shortened(text) for text in texts]
     lowers = [text.casefold() for text in texts]
     if merged:
