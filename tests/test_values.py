@@ -111,6 +111,7 @@ def test_one_value_in_two_notations_agrees_and_two_in_one_conflict(lite, analyse
 
 
 PARTS = "0 1 12 31 007 2025 1e99 ½ ⁸ . , : / - + $ % ° ' \" ( ) x v m k pm may of and a half point "
+PARTS += "every other twice times day "
 PARTS += "one twenty hundred million second quarter past per ft q = ! İ ٣ 万"
 
 
@@ -157,6 +158,11 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
         ("20 € per hour", "€20/hour", WHOLE),
         ("It is $10 a day", "It is $10 daily", [("$10 a day", "$10 daily")]),
         ("It is $10 a day", "It is $10", []),
+        ("$5 a ticket", "$5 per ticket", [("$5", "$5"), ("a ticket", "per ticket")]),
+        ("$5 a head", "$5 per person", [("$5", "$5"), ("a head", "per person")]),
+        ("$5 per room", "$5 per person", [("$5", "$5")]),
+        ("5 g twice daily", "5 g every 12 h", [("5 g", "5 g"), ("twice daily", "every 12 h")]),
+        ("5 g 2-3 times a day", "5 g every 12 hours", [("5 g", "5 g")]),
         ("910000298", "910-000298", WHOLE),
         ("It is 1234567", "It is 12345,67", []),
         ("XXL", "2XL", WHOLE),
@@ -197,6 +203,9 @@ def test_missing_values(lite, analyser, claim, missing):
     [
         ("It has 5 GB/day.", "It has 5 GB.", True),
         ("Give 25 mg.", "Give 25 mg/kg.", True),
+        ("Give 25 mg.", "Give 25 mg every 8 hours.", True),
+        ("Give 25 mg three times a day.", "Give 25 mg every 8 hours.", False),
+        ("Give 25 mg four times a day.", "Give 25 mg every 8 hours.", True),
         ("Entry is $9 per person.", "Entry is $9.", True),
         ("Entry is $9.", "Entry is $9 per person.", False),
         ("It costs $9 a month.", "The monthly fee is $9.", False),
@@ -259,6 +268,11 @@ def test_case_tells_units_apart_but_capitals_equal_lower_case(lite):
     pairs = [(text, text.replace("MW", "mW")), (text.upper(), text.lower()), (text, text.upper())]
     changed, *same = spacy_sts.score_pairs(lite, pairs)
     assert changed < 4 and same == [5, 5]
+
+
+def test_a_title_or_title_case_makes_no_mega(lite):
+    texts = ["Melatonin 5 Mg Tablets", "In 2019 Ms Jones left."]
+    assert list(spacy_sts.score_pairs(lite, [(text, text.lower()) for text in texts])) == [5, 5]
 
 
 def test_values_in_any_language():

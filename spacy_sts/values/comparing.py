@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from zlib import crc32
 
@@ -11,7 +11,7 @@ from spacy_sts.values.codes import squashed
 from spacy_sts.values.expressions import AT, EVERY, NUMBER_SIGN
 from spacy_sts.values.forms import Clock, Code, Date, Quantity, Value
 from spacy_sts.values.operators import values_beside
-from spacy_sts.values.rates import left_out
+from spacy_sts.values.rates import are_per_the_same, left_out
 from spacy_sts.values.terms import Range, Terms, Valued
 
 _MOST_PAIRS_TRIED = 100
@@ -125,15 +125,23 @@ def _equal_expressions(
     ]
 
 
+def _equal_rates(pairs: Iterable[tuple[Value, Value, Agreement]]) -> list[tuple[Range, Range]]:
+    """The terms that say in two ways what agreeing values are per."""
+    return [
+        (x.per_place, y.per_place)
+        for x, y, _ in pairs
+        if x.per_place and y.per_place and are_per_the_same(x, y)
+    ]
+
+
 def equal_values(first: Valued, second: Valued) -> list[tuple[Range, Range]]:
     """The tokens of each passage that surely write one value, sign and unit included.
 
     No two ranges of a passage overlap. They count from the passage's start, in the first's order.
     """
+    found = agreeing(values_beside(first, second), values_beside(second, first))
     alike = [
-        (x, y)
-        for x, y, level in agreeing(values_beside(first, second), values_beside(second, first))
-        if level is EQUAL and (x.kind == "name") == (y.kind == "name")
+        (x, y) for x, y, how in found if how is EQUAL and (x.kind == "name") == (y.kind == "name")
     ]
     pairs = _equal_expressions(first, second, alike) + [
         (x[:2], y[:2])
@@ -143,8 +151,9 @@ def equal_values(first: Valued, second: Valued) -> list[tuple[Range, Range]]:
     ]
     for order, (own, other) in ((1, (first, second)), (-1, (second, first))):
         for value in own.values:
-            if value.whole and (found := respelled(value, own.terms, other.terms)):
-                pairs.append((value[:2], found) if order == 1 else (found, value[:2]))
+            if value.whole and (place := respelled(value, own.terms, other.terms)):
+                pairs.append((value[:2], place) if order == 1 else (place, value[:2]))
+    pairs += _equal_rates(found)
     equal: list[tuple[Range, Range]] = []
     taken_a: set[int] = set()
     taken_b: set[int] = set()
@@ -187,6 +196,10 @@ def _is_as_precise(given: Date, claimed: Date) -> bool:
 
 
 def _is_given(value: Value, claim: Valued, source: Valued) -> bool:
+    # "10 mg every 8 hours" bears out the count of "10 mg three times a day".
+    rates = ([each for each in text.values if each.per_place] for text in (claim, source))
+    if any(start <= value.start < end for (start, end), _ in _equal_rates(agreeing(*rates))):
+        return True
     for given in source.values:
         level = agreement(value, given)
         # A price "per person" bears out the price, but a dose "per kg" does not bear out the dose.

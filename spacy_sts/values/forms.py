@@ -1,6 +1,6 @@
 """The typed forms of a value. What can be read in several ways has a reading for each."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Unit(NamedTuple):
@@ -64,6 +64,15 @@ class Code(NamedTuple):
 Reading = Quantity | Date | Clock | Code
 
 
+class Per(NamedTuple):
+    """What an amount is counted per."""
+
+    unit: Unit
+    """A noun that is no unit, such as "seat", has the dimension "?seat". A range has the size 0."""
+    form: Literal["", "every", "times", "perhaps"] = ""
+    """As in "a day", "every 8 hours", "3 times a day" and "a ticket", which may be no rate."""
+
+
 class Value(NamedTuple):
     """Positions are those of characters while a text is being read, and then those of terms."""
 
@@ -85,8 +94,9 @@ class Value(NamedTuple):
     """The sense of what introduces it or joins it to the last, such as "number" or "to"."""
     expression: tuple[int, int] | None = None
     """The terms of it, its lead and the values joined to it, if they hold nothing else."""
-    per: tuple[Unit, ...] = ()
-    """What it is counted per. A noun that is no unit, such as "seat", has the dimension "?seat"."""
+    per: tuple[Per, ...] = ()
+    per_place: tuple[int, int] | None = None
+    """Where all of ``per`` is written, if it is set off by a space and has its terms to itself."""
     change: bool = False
     """Whether it is a difference, like the temperature in "warmed by 10 °C"."""
     instants: tuple[tuple[Date, Clock], ...] = ()

@@ -11,6 +11,8 @@ _DIGIT = re.compile(r"(?![0-9])\d")
 _PLAIN = str.maketrans("İ’′″”−‑‐µ٫٬％：／＄￥º", "I''\"\"---μ.,%:/$¥°")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)[ .:#]{0,3}$")
 _CAPITALS = re.compile(r"(?<![\d ])(?<!\d) [A-Z]{2}|^[A-Z]{3}")
+_MEGA_OR_TITLED = re.compile(r"(?<![a-zA-Z])M[gms](?![a-zA-Z])")
+_LONGER_WORD = re.compile(r"(?<![\w'])(?!and\b|for\b|per\b|the\b|with\b)[a-zA-Z][a-z]{2}")
 _REACH = 32
 
 
@@ -24,11 +26,18 @@ def is_cased(text: str) -> bool:
     return not (text.islower() or (text.isupper() and _CAPITALS.search(text)))
 
 
+def untitled(text: str) -> str:
+    """With the small "m" that Title Case took from the unit in "Melatonin 5 Mg Tablets"."""
+    words = _LONGER_WORD.findall(text) if _MEGA_OR_TITLED.search(text) else []
+    is_titled = len(words) > 1 and all(word[0].isupper() for word in words)
+    return _MEGA_OR_TITLED.sub(lambda unit: unit[0].lower(), text) if is_titled else text
+
+
 class Line:
     def __init__(self, text: str, *, english: bool) -> None:
         if not text.isascii():
             text = _DIGIT.sub(lambda d: str(unicodedata.decimal(d[0])), text.translate(_PLAIN))
-        self.text = text
+        self.text = untitled(text)
         self.lower = text.lower()
         self.english = english
         self.cased = is_cased(text)

@@ -3,7 +3,7 @@
 import re
 
 from spacy_sts.lexicon.word_lists import STOP_WORDS
-from spacy_sts.values.forms import Code, Quantity, Reading, Unit, Value
+from spacy_sts.values.forms import Code, Per, Quantity, Reading, Unit, Value
 from spacy_sts.values.line import END, Line, any_of
 from spacy_sts.values.numerals import CARDINALS, RANK, Numeral, in_digits, in_words
 from spacy_sts.values.units import CURRENCY_SIGNS, MONEY, SYMBOLS, UNITS
@@ -13,6 +13,7 @@ from spacy_sts.values.word_lists import (
     FALLS,
     FOREIGN_SCALES,
     HEDGES,
+    LABELLED_THINGS,
     LOOSE_QUANTITY_WORDS,
     PERIODS,
     QUANTITY_WORDS,
@@ -58,13 +59,19 @@ _UNIT = re.compile(
 _GAP = re.compile(r"\.? |-")
 _WORDS_TOO = re.compile(r" (?:in(?! ?(?:[.,;)x×]|$))|a|d|y|t|p|[a-z]['.-][a-z])")
 _BY = re.compile(r" ?[x×] ?\d")
+_TITLE = re.compile(r" Ms\.? [A-Z]")
 _SMALLER_PART = re.compile(r",? and |,? |")
 _PER = re.compile(r"(?: for(?= each | every ))? ?(?=/|(?:per|an?|each|every) |[a-z]+ly)")
 _AT_A_TIME = re.compile(r" (?:ago|later|earlier|early|late)\b")
 _COUNTED = re.compile(r"(?: of)? ([a-z]+)")
-_PER_MANY = re.compile(r"(?: per |/)(10{1,3})")
+_COUNTS = CARDINALS | {"once": 1, "twice": 2, "thrice": 3, "other": 2}
+_COUNT = rf"(?:\d{{1,4}}(?:\.\d+)?(?!st)|{any_of(_COUNTS.keys() - {'zero'})}\b)"
+_FEW = rf"(?P<count>{_COUNT})(?P<range> ?(?:[-–]|to|or) ?{_COUNT})?"
+_EVERY_FEW = re.compile(rf"(?: (?:once )?every | per |/(?=10{{1,3}}\D)){_FEW}")
+_FEW_TIMES = re.compile(rf" {_FEW}(?: times| ?x|(?<=ce))")
 _PER_NOUN = re.compile(
-    r"( per |/| an? (?=night|head|person|share|second(?! \w))| (?=nightly))([a-z]{3,})\b"
+    r"(?: per |/| an? (?=night|head|person|share|second(?! \w))| (?=nightly)"
+    r"|( (?:an?|for each|for every) ))(?P<noun>[a-z]{3,})\b"
 )
 _FOLD = re.compile(rf"({any_of(CARDINALS)})fold")
 _ARTICLE = re.compile(rf"(?:an?|every|each|per){END}|/")
@@ -80,17 +87,17 @@ def read_unit(line: Line, start: int) -> tuple[int, tuple[Unit, ...]]:
     first = match.end(1)
     for end in (match.end(5), match.end(4), match.end(3), match.end(2)):
         name = _GAP.sub(" ", line.lower[first:end]).replace("° ", "°")
-        if end < 0 or name not in UNITS:
-            continue
         written = line.text[first:end]
+        if end < 0 or not (units := (line.cased and SYMBOLS.get(written)) or UNITS.get(name)):
+            continue
         is_short = (len(name) == 1 and written != "A") or name == "in"
         if is_short and _WORDS_TOO.match(line.lower, start):
             break
-        if _BY.match(line.lower, start):
+        if _BY.match(line.lower, start) or _TITLE.match(line.text, start):
             break
         if name in "''\"" and (match[1] or _closes_quote(line, first)):
             break
-        return end, (line.cased and SYMBOLS.get(written)) or UNITS[name]
+        return end, units
     return start, ()
 
 
@@ -205,31 +212,64 @@ def _per_unit(line: Line, start: int) -> Value | None:
     return per if per and is_unit and not _AT_A_TIME.match(line.lower, per.end) else None
 
 
-def _denominators(line: Line, numeral: Numeral) -> tuple[Unit, ...]:
-    """All that an amount is per, as in "25 mg/kg/day", "2 tablets a day" and "$5 per seat"."""
+def _count(match: re.Match[str]) -> float:
+    """0 for a range."""
+    return 0 if match["range"] else _COUNTS.get(match["count"]) or float(match["count"])
+
+
+def _denominator(line: Line, start: int) -> tuple[int, Per] | None:
+    """The end and the sense of "a day", "three times a day", "every 8 hours" or "per seat"."""
+    times = _FEW_TIMES.match(line.lower, start)
+    per = _per_unit(line, times.end() if times else start)
+    if per and isinstance(one := per.readings[0], Quantity):
+        after = _COUNTED.match(line.lower, per.end)
+        if times:
+            size = _count(times) and one.unit.size / _count(times)
+            return per.end, Per(one.unit._replace(size=size), "times")
+        # "5 weekly reports" has none.
+        modifies = line.lower.endswith("ly", 0, per.end) and after and after[1] not in STOP_WORDS
+        return None if modifies else (per.end, Per(one.unit))
+    if every := _EVERY_FEW.match(line.lower, start):
+        end, units = read_unit(line, every.end())
+        if units:
+            unit = Unit(units[0].dimension or "?piece", units[0].size * _count(every))
+            return end, Per(unit, "every")
+    if (noun := _PER_NOUN.match(line.lower, start)) and noun["noun"] not in STOP_WORDS:
+        name = "person" if noun["noun"] in ("head", "capita") else noun["noun"]
+        return noun.end(), Per(PERIODS.get(name, Unit(f"?{name}")), "perhaps" if noun[1] else "")
+    return None
+
+
+def _first_denominator(line: Line, value: Value, end: int) -> int:
+    """Where one may start: after the amount, or after the noun that it counts."""
+    noun = _COUNTED.match(line.lower, end)
+    if not noun or noun[1] in STOP_WORDS or _denominator(line, end):
+        return end
+    # In "bus 42 runs daily", the number counts nothing.
+    is_label = not value.kind and line.word_before(value.start).lower() in LABELLED_THINGS
+    return end if is_label else noun.end()
+
+
+def _with_denominators(line: Line, value: Value, numeral: Numeral) -> Value:
+    """Add all that an amount is per, as in "25 mg/kg/day", "2 tablets a day" and "$5 per seat"."""
     end, (amount, *_) = numeral
     is_year = 1900 < amount.amount < 2100 and amount.amount % 100 and not amount.unit.dimension
     if not line.english or is_year or amount.unit == RANK:
-        return ()
-    found: list[Unit] = []
-    counted = _COUNTED.match(line.lower, end)
-    starts = [end, counted.end()] if counted and counted[1] not in STOP_WORDS else [end]
-    while starts:
-        start = starts.pop(0)
-        if (per := _per_unit(line, start)) and isinstance(one := per.readings[0], Quantity):
-            after = _COUNTED.match(line.lower, per.end)
-            if line.lower[per.end - 2 : per.end] == "ly" and after and after[1] not in STOP_WORDS:
-                break  # As in "5 weekly reports".
-            found, starts = [*found, one.unit], [per.end]
-        elif (many := _PER_MANY.match(line.lower, start)) and (
-            units := read_unit(line, many.end())[1]
-        ):
-            return (*found, Unit(units[0].dimension, units[0].size * int(many[1])))
-        elif (noun := _PER_NOUN.match(line.lower, start)) and noun[2] not in STOP_WORDS:
-            if noun[1] == "/" and amount.unit.dimension not in MONEY and start == end:
-                break  # As in "16 GB/black".
-            found, starts = [*found, PERIODS.get(noun[2], Unit(f"?{noun[2]}"))], [noun.end()]
-    return tuple(found)
+        return value
+    start = end = _first_denominator(line, value, end)
+    all_per: list[Per] = []
+    while found := _denominator(line, end):
+        dimension, form = found[1].unit.dimension, found[1].form
+        is_slashed = dimension[0] == "?" and line.lower[end] == "/" and end == numeral.end
+        if is_slashed and amount.unit.dimension not in MONEY:
+            break  # As in "16 GB/black".
+        if form and any(per.unit.dimension == dimension for per in all_per):
+            break  # In "40 mg/day every 8 hours", it only tells how the amount is divided.
+        end, all_per = found[0], [*all_per, found[1]]
+    if not all_per:
+        return value
+    place = (start + 1, end) if line.lower[start] == " " else None
+    return value._replace(per=tuple(all_per), per_place=place)
 
 
 def _as_rate(line: Line, numeral: Numeral) -> Numeral:
@@ -271,8 +311,7 @@ def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) ->
     found = _measured(line, plain, CURRENCY_SIGNS[currency[1]] if currency else ())
     if found == plain and line.word_before(start).lower() in ("age", "aged"):
         found = Numeral(plain.end, _with_units(plain.readings, UNITS["year"]))
-    per = () if loose else _denominators(line, found)
-    found = found if loose else _as_rate(line, found)
+    amount, found = found, found if loose else _as_rate(line, found)
     start = currency.start() if currency else start
     sign = line.before(_SIGN, start, _LONGEST_SIGN)
     mark = (sign[1] or sign[2]) if sign else currency[2] if currency else ""
@@ -300,7 +339,8 @@ def _quantity(line: Line, start: int, plain: Numeral, *, loose: bool = False) ->
     change = change and bool(
         line.before(_CHANGE_BEFORE, start) or _CHANGE_AFTER.match(line.lower, end)
     )
-    return Value(start, end, (*readings, *others), loose, hedge, trend, per=per, change=change)
+    value = Value(start, end, (*readings, *others), loose, hedge, trend, change=change)
+    return value if loose else _with_denominators(line, value, amount)
 
 
 def read_quantity(line: Line, start: int) -> Value | None:
@@ -321,8 +361,8 @@ def read_worded_quantity(line: Line, start: int) -> Value | None:
         if unit.dimension or loose:
             hedge = "~" if match[0].endswith("s") and not unit.dimension else ""
             found = Numeral(match.end(), (Quantity(amount, unit),))
-            per = _denominators(line, found) if unit.dimension == "times" else ()
-            return Value(start, *found, loose, hedge, per=per)
+            value = Value(start, *found, loose, hedge)
+            return _with_denominators(line, value, found) if unit.dimension == "times" else value
         return _quantity(line, start, Numeral(match.end(), (Quantity(amount, step=amount // 12),)))
     if match := _FOLD.match(line.lower, start):
         return Value(start, match.end(), (Quantity(CARDINALS[match[1]], Unit("times")),))

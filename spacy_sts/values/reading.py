@@ -188,6 +188,9 @@ def _in_terms(line: Line, values: list[Value], offsets: list[int]) -> Iterator[V
         expression = outer[:2] if outer[2] else None
         for value in run:
             start, end, whole = outer if value[:2] == (first, last) else place(*value[:2])
+            if value.per_place:
+                per = place(*value.per_place)
+                value = value._replace(per_place=per[:2] if per[2] else None)
             yield value._replace(start=start, end=end, whole=whole, expression=expression)
 
 

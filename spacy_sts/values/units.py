@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 
 from spacy_sts.values.forms import Unit
-from spacy_sts.values.line import is_cased
+from spacy_sts.values.line import any_of, is_cased, untitled
+from spacy_sts.values.numerals import CARDINALS
 
 DAY = 86_400
 YEAR = 365.25 * DAY
@@ -58,6 +59,7 @@ _SIZES: dict[str, dict[str, float]] = {
     "energy": {"cal: calorie": 4184, "kcal: kilocalorie": 4184},
     "torque": {"Nm: newton_meter": 1, ": ft_lb lb_ft foot_pound": 1.355818},
     "activity": {"IU: international_unit": 1},
+    "absorbed dose": {"mGy: milligray": 1e-3, "Gy:": 1, "MGy: megagray": 1e6},
     "loudness": {"dB: decibel": 1},
     "light": {"lm: lumen": 1},
     "power": {"hp: horsepower": 745.7},
@@ -83,6 +85,7 @@ _PREFIXED = (
     ("capacitance", "F", "farad", 1, "pnμu"), ("force", "N", "newton", 1, "mkM"),
     ("conductance", "S", "siemens", 1, "μm"),
     ("dose", "Sv", "sievert", 1, "μmM"), ("energy", "eV", "electronvolt", 1.602e-19, "mkMG"),
+    ("decay", "Bq", "becquerel", 1, "mkMG"), ("apparent power", "VA", "volt_ampere", 1, "mkM"),
     ("concentration", "M", "molar", 1, "nμm"),
     ("substance", "mol", "mole", 1, "μum"), ("data", "B", "byte", 1, "kMGT"),
     ("data", "b bit", "bit", 1 / 8, "kMGT"),
@@ -175,6 +178,10 @@ def _fill() -> None:
     _add(": pint", Unit("volume", 0.568261))
     _add(": ton", Unit("mass", 2000 * _POUND))
     _add(": megaliter", Unit("volume", 1e6))
+    # In any other case, these are far more often something else.
+    SYMBOLS["Ms"] = (Unit("duration", 1e6),)
+    data = {"PB": 1e15, "Pb": 1e15 / 8, "Kib": 2**7, "Mib": 2**17, "Gib": 2**27, "Tib": 2**37}
+    SYMBOLS.update({symbol: (Unit("data", size),) for symbol, size in data.items()})
     # Labels often have "ML" for "ml", but whoever writes "mL" minds the case.
     SYMBOLS["mL"] = (Unit("volume", 1e-3, "minded"),)
     SYMBOLS["ML"] = SYMBOLS["Ml"] = (Unit("volume", 1e-3, "unminded"), Unit("volume", 1e6))
@@ -183,13 +190,16 @@ def _fill() -> None:
 _fill()
 CURRENCY_SIGNS, SYMBOLS, UNITS = dict(CURRENCY_SIGNS), dict(SYMBOLS), dict(UNITS)
 
+# Of two symbols that differ only in case, the one that lower case or capitals would not mean.
 _CASE_MATTERS = re.compile(
-    r"\d\s*(?:-\s*)?"
-    r"(?:m(?:Wh?|J|V|Ω|Hz|Pa|M|S|eV)|M(?:[gmlLN]|Ah?|Sv)|Nm|nM|pA|[kKMGT](?:b(?:/s)?|Bps))(?!\w)"
+    r"(?:m(?:Wh?|J|VA?|Ω|Hz|Pa|M|S|eV|Bq)|M(?:[gmslLN]|Ah?|Sv|Gy)|Nm|nM|pA"
+    r"|[kKMGTP](?:i?b(?:/s)?|Bps))(?!\w)"
 )
+_NUMBER = rf"(?:\d|\b(?i:{any_of(CARDINALS)}))\s*(?:-\s*)?"
+_AFTER_A_NUMBER = re.compile(rf"{_NUMBER}(?!Ms\.? [A-Z]){_CASE_MATTERS.pattern}")
 
 
 def with_case_marked(text: str) -> str:
     """With a mark after each unit that case folding would confuse with another, as mW with MW."""
     found = _CASE_MATTERS.search(text) and is_cased(text)
-    return _CASE_MATTERS.sub("\\g<0>\0", text) if found else text
+    return _AFTER_A_NUMBER.sub("\\g<0>\0", untitled(text)) if found else text

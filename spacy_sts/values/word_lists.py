@@ -58,9 +58,11 @@ LOOSE_QUANTITY_WORDS: dict[str, tuple[float, Unit]] = {
 }  # fmt: skip
 PERIODS = {
     word: Unit("duration", size)
-    for size, words in {1: "second", DAY: "night nightly", YEAR: "annum salary"}.items()
+    for size, words in {
+        1: "second", DAY: "night nightly morning evening bedtime", YEAR: "annum salary",
+    }.items()
     for word in words.split()
-}
+}  # fmt: skip
 HEDGES = {
     phrase.replace("_", " "): hedge
     for hedge, phrases in {

@@ -6,6 +6,7 @@ from rapidfuzz.distance import OSA
 
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.rules.links import LinkedText, Links
+from spacy_sts.text.annotation import Range
 from spacy_sts.text.structure import Value
 from spacy_sts.values.agreement import CLOSE, DIFFERENT, EQUAL, UNRELATED, agreement
 from spacy_sts.values.comparing import agreeing, respelled
@@ -135,6 +136,13 @@ def _are_rivals(a: Value, b: Value, slot: float) -> bool:
     return level is DIFFERENT
 
 
+def _with_per(value: Value) -> Range:
+    """The words of "per user per month" or "every 8 hours" are part of what differs."""
+    if value.per_place and any(per.form for per in value.per):
+        return value.start, value.per_place[1]
+    return value.start, value.end + 2 * len(value.per)
+
+
 def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[TokenConflict]:
     candidates = [(_slot(links, a, b), a, b) for a in only_a for b in only_b]
     numeric = sum([a.numeric and b.numeric for _, a, b in candidates])
@@ -143,8 +151,7 @@ def _changed(links: Links, only_a: list[Value], only_b: list[Value]) -> list[Tok
         by_rate = _differ_in_rate(links, a, b) and agreement(a, b) >= CLOSE
         if not (a in only_a and b in only_b and (by_rate or _are_rivals(a, b, slot))):
             continue
-        # The words of "per user per month" are part of what differs.
-        rest = links.rest(*[(v.start, v.end + 2 * len(v.per) * by_rate) for v in (a, b)])
+        rest = links.rest(_with_per(a), _with_per(b)) if by_rate else links.rest(a[:2], b[:2])
         if a.loose or b.loose:
             found = links.slot_match(a[:2], b[:2]) >= 1.5 and rest >= 0.7
         else:
