@@ -259,9 +259,11 @@ def _like_with_like(a: Value, b: Value) -> list[tuple[Reading, Reading]]:
         return [(x, y) for x, y in pairs if isinstance(x, Clock) and isinstance(y, Clock)]
     if "version" in (a.kind, b.kind) and {a.kind, b.kind} <= {"version", ""}:
         return pairs[:1]  # Only beside a unit is the 4.50 of "ticket 4.50" an amount.
+    codes = [(x, y) for x, y in pairs if isinstance(x, Code) and isinstance(y, Code)]
+    if codes and a.kind == b.kind == "":
+        return pairs[:1]  # As a code, "PIN 0042" would agree with the number of "PIN 42".
     if (a.kind == "name") != (b.kind == "name"):
         # "B12" is not "C 12", though it may be "12".
-        codes = [(x, y) for x, y in pairs if isinstance(x, Code) and isinstance(y, Code)]
         return [(x, y) for x, y in codes if len(x.key) == len(y.key)] or pairs
     amounts = [(x, y) for x, y in pairs if isinstance(x, Quantity) and isinstance(y, Quantity)]
     if "/" in a.kind and "/" in b.kind:
