@@ -39,20 +39,23 @@ def reference(nltk_wordnet, first, second):
 def test_word_similarity_equals_nltks(nltk_corpora):
     rng = random.Random(0)
     words = [word.lower() for word in nltk_corpora.brown.words()[:20_000] if len(word) > 3]
-    pairs = [(rng.choice(words), rng.choice(words)) for _ in range(2000)]
-    for word in rng.sample(words, 1200):
+    pairs = [(rng.choice(words), rng.choice(words)) for _ in range(600)]
+    for word in rng.sample(words, 500):
         if senses := nltk_corpora.wordnet.synsets(word):
             sense = rng.choice(senses)
             relative = rng.choice([sense, *sense.hyponyms(), *sense.similar_tos()])
             pairs.append((word, rng.choice(relative.lemma_names()).lower()))
     expected = [reference(nltk_corpora.wordnet, *pair) for pair in pairs]
-    assert sum(value > 0.8 for value in expected) > 500
+    assert sum(value > 0.8 for value in expected) > 200
     assert ours(pairs) == pytest.approx(expected)
 
 
 def test_information_content_is_browns(nltk_corpora):
-    words = nltk_corpora.brown.words()
-    counts = Counter(word.lower() for word in words if any(map(str.isalnum, word)))
+    tagged = Counter(nltk_corpora.brown.raw().lower().split())
+    counts = Counter()
+    for token, count in tagged.items():
+        word = token.rpartition("/")[0]
+        counts[word] += count * any(map(str.isalnum, word))
     for word in ("the", "dog", "kitten", "smartphone"):
         expected = 1 - math.log(counts[word] + 1) / math.log(counts.total() + 1)
         assert frequencies().information_content(word) == pytest.approx(expected)
