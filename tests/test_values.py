@@ -162,6 +162,7 @@ def test_any_run_of_value_parts_is_read(lite, analyser, text):
         ("$5 a head", "$5 per person", [("$5", "$5"), ("a head", "per person")]),
         ("$5 per room", "$5 per person", [("$5", "$5")]),
         ("5 g twice daily", "5 g every 12 h", [("5 g", "5 g"), ("twice daily", "every 12 h")]),
+        ("Twice a day", "Two tablets once a day", []),
         ("5 g 2-3 times a day", "5 g every 12 hours", [("5 g", "5 g")]),
         ("910000298", "910-000298", WHOLE),
         ("It is 1234567", "It is 12345,67", []),

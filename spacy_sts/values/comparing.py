@@ -125,12 +125,20 @@ def _equal_expressions(
     ]
 
 
+def _is_plain(rate: Value) -> bool:
+    """Whether it is per one unit, as in "a day" and "daily", which any judge takes for the same."""
+    first, *others = rate.per
+    return not (others or first.form or first.unit.dimension[0] == "?")
+
+
 def _equal_rates(pairs: Iterable[tuple[Value, Value, Agreement]]) -> list[tuple[Range, Range]]:
     """The terms that say in two ways what agreeing values are per."""
     return [
         (x.per_place, y.per_place)
         for x, y, _ in pairs
         if x.per_place and y.per_place and are_per_the_same(x, y)
+        # The "a day" of "twice a day" is not the "once a day" of "two tablets once a day".
+        if (x.kind == "times") == (y.kind == "times") and not (_is_plain(x) and _is_plain(y))
     ]
 
 
