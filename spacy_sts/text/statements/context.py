@@ -41,6 +41,13 @@ def _has_pronoun(text: str) -> bool:
     return bool(_PRONOUN.match(_EMPTY_IT.sub("", text))) and not _opens_with_name(text)
 
 
+def _antecedents(text: str, last: Statement, position: int) -> tuple[int, ...]:
+    """A run of pronouns goes back to what its first one stands for. ``position`` is the last's."""
+    if last.before and _has_pronoun(last.wording.text) and text[:2] != "Th":
+        return last.before
+    return (position,) if last.leans else (*last.before[-1:], position)
+
+
 def _close(headings: list[tuple[int, Statement]], own: Statement) -> None:
     """Drop the headings whose reach ends at this statement."""
     while headings:
@@ -71,20 +78,13 @@ def with_context(statements: list[Statement]) -> list[Statement]:
         if own.form in (Form.TURN, Form.STEP) or _SEQUEL.match(text):
             before = (position - 1,) * follows
         elif own.form is not Form.RECORD and _has_pronoun(text):
-            if last and follows:
-                # A run of pronouns goes back to what its first one stands for.
-                is_run = last.before and _has_pronoun(last.wording.text) and text[:2] != "Th"
-                before = (
-                    last.before if is_run else (*last.before[-1:] * (not last.leans), position - 1)
-                )
+            before = _antecedents(text, last, position - 1) if last and follows else ()
         else:
-            before, leans = (
-                subject if _DEFINITE.match(text) and not _opens_with_name(text) else (),
-                False,
-            )
-            subject = (
-                (position,) if own.form is Form.SENTENCE and _opens_with_name(text) else subject
-            )
+            leans = False
+            if _opens_with_name(text):
+                subject = (position,) if own.form is Form.SENTENCE else subject
+            elif _DEFINITE.match(text):
+                before = subject
         above = tuple(place for place, _ in headings)
         found.append(own._replace(above=above, before=before, leans=leans))
         if own.form is Form.HEADING:

@@ -34,6 +34,7 @@ _ROLES = word_set("user assistant agent customer system human bot q a")
 _UNFINISHED = word_set("a an the of in on at to by for from with and or as that is are was were")
 # Where a paragraph shows no other sign of being wrapped, a line this short was not broken for room.
 _SHORT_LINE = 50
+_LONGEST_HEADING = 200
 _MOST_HEADING_WORDS, _MOST_STEP_WORDS = 8, 12
 # Markdown has six levels of heading. Below them come a bare title, a lead-in, and then items.
 TITLE_DEPTH, LEAD_IN_DEPTH, ITEM_DEPTH = 7, 8, 9
@@ -52,7 +53,7 @@ def _blocks(text: str, lines: Sequence[Range]) -> Iterator[Range]:
     """Each run of a paragraph's lines that were broken only for want of room."""
     shown = {line: _shown(text, line) for line in lines}
     wrapped = any(_runs_on(shown[above], shown[below]) for above, below in pairwise(lines))
-    width = max(map(len, shown.values()))
+    width = max(map(len, shown.values()), default=0)
 
     def is_break(above: Range, below: Range) -> bool:
         first, second, marker = shown[above], shown[below], _MARKER.match(text, *below)
@@ -94,17 +95,12 @@ def _read_block(text: str, block: Range, speakers: set[str]) -> Iterator[Stateme
             form = Form.STEP
     elif (key := _KEY.match(text, *block)) and key[1] in speakers:
         start, form, label = key.end(), Form.TURN, key[1]
-    for own, stop in (
-        [(start, end)]
-        if form is Form.HEADING and end - start < 200
-        else sentences(text, start, end)
-    ):
+    is_whole = form is Form.HEADING and end - start < _LONGEST_HEADING
+    for own, stop in [(start, end)] if is_whole else sentences(text, start, end):
         if (wording := Wording.of(text, own, stop)).text:
-            leads_in = (
-                stop == end and wording.text.endswith(":") and form not in (Form.TURN, Form.HEADING)
-            )
-            shape = (Form.HEADING, depth or LEAD_IN_DEPTH) if leads_in else (form, depth)
-            yield Statement(first if own == start else own, wording, *shape, label=label)
+            if stop == end and wording.text.endswith(":") and form not in (Form.TURN, Form.HEADING):
+                form, depth = Form.HEADING, depth or LEAD_IN_DEPTH
+            yield Statement(first if own == start else own, wording, form, depth, label=label)
 
 
 def _is_bare(block: Sequence[Statement]) -> bool:
@@ -144,31 +140,31 @@ def _titled(blocks: list[list[Statement]]) -> Iterator[Statement]:
         yield from (first, *block[1:])
 
 
+def _read_paragraph(
+    text: str, lines: Sequence[Range], speakers: set[str]
+) -> Iterator[list[Statement]]:
+    """Its tables, and the blocks between those and its rules."""
+
+    def prose(run: Sequence[Range]) -> Iterator[list[Statement]]:
+        return (list(_read_block(text, block, speakers)) for block in _blocks(text, run))
+
+    first = at = 0
+    while at < len(lines):
+        table, size = read_table(text, lines, at)
+        if table or _UNDERLINE.fullmatch(text, *lines[at]):
+            yield from (*prose(lines[first:at]), table)
+            first = at + (size or 1)
+        at += size or 1
+    yield from prose(lines[first:])
+
+
 def read_lines(written: str) -> Iterator[Statement]:
     """The statements of any text but JSON, as yet without their context."""
     text = masked(written)
     lines = [line.span() for line in _LINE.finditer(text) if _shown(text, line.span())]
     speakers, blocks = _speakers(text, lines), list[list[Statement]]()
-
-    def is_gap(above: Range, below: Range) -> bool:
-        return text.count("\n", above[1], below[0]) > 1
-
-    for paragraph in split_when(lines, is_gap):
-        opening, plain, at = len(blocks), list[Range](), 0
-        while at <= len(paragraph):
-            table, size = read_table(text, paragraph, at) if at < len(paragraph) - 1 else ([], 0)
-            is_rule = at < len(paragraph) and _UNDERLINE.fullmatch(text, *paragraph[at])
-            if table or is_rule or at == len(paragraph):
-                found = (
-                    (list(_read_block(text, each, speakers)) for each in _blocks(text, plain))
-                    if plain
-                    else ()
-                )
-                blocks += filter(None, [*found, table])
-                plain = []
-            else:
-                plain.append(paragraph[at])
-            at += size or 1
-        if blocks[opening:]:
-            blocks[opening][0] = blocks[opening][0]._replace(opens_paragraph=True)
+    for paragraph in split_when(lines, lambda a, b: text.count("\n", a[1], b[0]) > 1):
+        if own := list(filter(None, _read_paragraph(text, paragraph, speakers))):
+            own[0][0] = own[0][0]._replace(opens_paragraph=True)
+            blocks += own
     return _titled(blocks)

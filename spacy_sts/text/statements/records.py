@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from spacy_sts.text.annotation import Range
 from spacy_sts.text.statements.prose import sentences
@@ -81,14 +82,16 @@ def _is_json(text: str) -> bool:
         return False
 
 
+@dataclass
 class _Level:
     """An object or an array that is being read."""
 
-    def __init__(self, is_object: bool, path: str, above: tuple[int, ...], is_record: bool) -> None:
-        self.is_object, self.path, self.above = is_object, path, above
-        self.unnamed = is_record
-        """A record goes by its first fields, up to the first that holds words."""
-        self.key: str | None = None
+    is_object: bool = False
+    path: str = ""
+    above: tuple[int, ...] = ()
+    unnamed: bool = False
+    """A record goes by its first fields, up to the first that holds words."""
+    key: str | None = None
 
 
 def _field(text: str, value: re.Match[str], start: int, key: str) -> Iterator[Statement]:
@@ -106,16 +109,14 @@ def read_json(text: str) -> list[Statement]:
     if not _is_json(text):
         return []
     plain, found = _ESCAPE.sub(_unescaped, text), list[Statement]()
-    levels, start = [_Level(False, "", (), False)], 0
+    levels, start = [_Level()], 0
     for part in _JSON_PART.finditer(text):
         level = levels[-1]
         if part[0] in "]}":
             levels.pop()
         elif level.is_object and level.key is None:
-            level.key, start = (
-                _key_words(Wording.of(plain, part.start() + 1, part.end() - 1).text),
-                part.start(),
-            )
+            written = Wording.of(plain, part.start() + 1, part.end() - 1)
+            level.key, start = _key_words(written.text), part.start()
         else:
             key, level.key = level.key, None
             if part[0] in "[{":

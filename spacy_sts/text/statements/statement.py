@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from spacy_sts.text.annotation import Range
-from spacy_sts.text.visible import visible
+from spacy_sts.text.visible import ARTEFACT, visible
 
 HIDDEN = "\u2060"
 """It stands in for each character of markup, so that all others keep their places."""
@@ -22,6 +22,9 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, masked: str, start: int, end: int) -> "Wording":
+        plain = masked[start:end].rstrip()
+        if " ".join(plain.split()) == plain and not ARTEFACT.search(plain):
+            return cls(plain, range(start, start + len(plain)))
         words = []
         for found in _WORD.finditer(masked, start, end):
             written = found[0].rstrip(HIDDEN)
