@@ -162,9 +162,10 @@ def test_the_multilingual_model_says_why_it_cannot():
 def test_a_source_is_parsed_once_and_its_analysis_is_not_kept(lite, monkeypatch):
     parsed, make_doc = [], lite.make_doc
     monkeypatch.setattr(lite, "make_doc", lambda text: parsed.append(text) or make_doc(text))
-    results = verify_pairs(lite, [("Maria Holt runs the library.", SOURCE)] * 20)
+    source = f"{SOURCE} It is parsed once."
+    results = verify_pairs(lite, [("Maria Holt runs the library.", source)] * 20)
     gc.collect()
-    assert parsed.count(SOURCE) == 1
+    assert parsed.count(source) == 1
     assert (
         results[0].claims[0].evidence[0].doc not in lite.get_pipe("sts").extractor.analyser._cache
     )

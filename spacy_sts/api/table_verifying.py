@@ -8,10 +8,10 @@ from spacy.tokens import Span
 
 from spacy_sts.api.batches import CheckedPair
 from spacy_sts.api.table_scoring import DECIMALS, Cells
-from spacy_sts.api.verifying import MOST_CASES, BatchVerifier
+from spacy_sts.api.verifying import MOST_CASES
 from spacy_sts.pipeline.components import sts_of
 from spacy_sts.verify.report import ShownAnswer
-from spacy_sts.verify.results import Verification
+from spacy_sts.verify.results import Verification, to_verification
 from spacy_sts.verify.support import CONTRADICTED, UNSUPPORTED, Decider
 from spacy_sts.verify.verifier import check_case
 
@@ -34,7 +34,6 @@ class VerifiedColumns:
     batch_size: int | None = MOST_CASES
 
     def __post_init__(self) -> None:
-        self._verify = BatchVerifier(self.nlp, self.both)
         self._decide = Decider(sts_of(self.nlp).sts_model, self.min_support)
 
     @property
@@ -48,9 +47,10 @@ class VerifiedColumns:
         ]
 
     def __call__(self, batch: Sequence[CheckedPair]) -> list[Cells]:
-        cases = [check_case(*pair) for pair in batch]
-        rows: list[Cells] = []
-        for result in self._verify(cases).results(self.nlp.vocab, self._decide):
+        verify, rows = sts_of(self.nlp).verifier, list[Cells]()
+        for pair in batch:
+            texts, found, reverse = verify(check_case(*pair), both=self.both)
+            result = to_verification(self._decide, texts[:1], texts[1:], found, reverse)
             doubtful = _joined(span for claim in result.claims for span in claim.doubtful)
             shown = [ShownAnswer.of(result)] if self.shown else []
             rows.append([*self._cells(result), round(result.faithful, DECIMALS), doubtful, *shown])

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from more_itertools import constrained_batches
 from spacy.language import Language
@@ -21,7 +20,7 @@ from spacy_sts.text.checks import Text
 from spacy_sts.verify.checking import Findings
 from spacy_sts.verify.results import Verification, to_verification
 from spacy_sts.verify.support import Decider
-from spacy_sts.verify.verifier import Case, Verifier, check_case
+from spacy_sts.verify.verifier import Case, check_case
 
 # A case costs as much as dozens of pairs, so small batches are enough to keep a worker busy.
 MOST_CASES, MOST_CHARACTERS = 16, 400_000
@@ -39,26 +38,16 @@ class _Verified:
             yield to_verification(decide, [texts[first]], [texts[i] for i in rest], found, reverse)
 
 
-class BatchVerifier:
-    """Verifies batch after batch, in any thread or process."""
-
-    def __init__(self, nlp: Language, both: bool) -> None:
-        self._arguments = nlp, both
-        self._verify = partial(Verifier(nlp, sts_of(nlp).sts_model), both=both)
-
-    def __call__(self, batch: Sequence[Case]) -> _Verified:
-        numbers: dict[Doc | Span, int] = {}
-        cases = [
-            ([numbers.setdefault(text, len(numbers)) for text in texts], found, reverse)
-            for texts, found, reverse in map(self._verify, batch)
-        ]
-        return _Verified(BatchTexts(list(numbers)), cases)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return BatchVerifier, self._arguments
+def _verify_batch(nlp: Language, both: bool, batch: Sequence[Case]) -> _Verified:
+    numbers: dict[Doc | Span, int] = {}
+    cases = [
+        ([numbers.setdefault(text, len(numbers)) for text in texts], found, reverse)
+        for texts, found, reverse in map(partial(sts_of(nlp).verifier, both=both), batch)
+    ]
+    return _Verified(BatchTexts(list(numbers)), cases)
 
 
-def with_questions(pairs: Pairs, question: Text | Iterable[Text | None] | None) -> Iterable[Case]:
+def _cases(pairs: Pairs, question: Text | Iterable[Text | None] | None) -> Iterable[Case]:
     cases = checked_with(
         lambda text, source, _label=None: check_case(text, source), pairs, SOURCE_NAMES
     )
@@ -92,10 +81,10 @@ def verify_pairs(
         min_support: The least support of a ``supported`` claim. By default the model's own.
     """
     decide = Decider(sts_of(nlp).sts_model, min_support)
-    cases = with_questions(pairs, question)
+    cases = _cases(pairs, question)
     batches = constrained_batches(
         cases, MOST_CHARACTERS, MOST_CASES, lambda case: case.size, strict=False
     )
-    work = BatchVerifier(nlp, both)
+    work = partial(_verify_batch, nlp, both)
     results = map_batches(work, batches, n_process=n_process, executor=executor)
     return [each for result in results for each in result.results(nlp.vocab, decide)]

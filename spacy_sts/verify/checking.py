@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from math import log, nan
+from itertools import groupby
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
 from more_itertools import chunked
 
-from spacy_sts.compare.assessment import assess
+from spacy_sts.compare.assessment import Referee, assess
 from spacy_sts.compare.comparison import Comparison, apply_rules
 from spacy_sts.compare.conflict import MEANING, TokenConflict
 from spacy_sts.compare.decision import SUPPORT
@@ -67,28 +68,27 @@ def _doubtful(case: _Case, doubts: Sequence[float], marked: Sequence[Place]) -> 
     """The runs of words that the judge doubts nearly as much as the worst, or that are marked."""
     places = (case.read.place(*word.span()) for word in _WORD.finditer(case.read.text))
     words = [(place, doubt) for place, doubt in zip(places, doubts, strict=True) if place]
-    bar, runs, goes_on = (
-        max((doubt for _, doubt in words), default=0) * _DOUBTED,
-        list[Place](),
-        False,
+    bar = _DOUBTED * max((doubt for _, doubt in words), default=0)
+    doubted = (
+        place if doubt >= bar or any(overlap(place, each[1:]) for each in marked) else None
+        for place, doubt in words
     )
-    for place, doubt in words:
-        is_doubted = doubt >= bar or any(overlap(place, each[1:]) for each in marked)
-        if is_doubted:
-            start = runs.pop().start if goes_on else place[0]
-            runs.append(Place(case.claim.origin, start, place[1]))
-        goes_on = is_doubted
-    return runs
+    runs = ([*filter(None, run)] for _, run in groupby(doubted, bool))
+    return [Place(case.claim.origin, run[0][0], run[-1][1]) for run in runs if run]
+
+
+def required_referee(model: Model) -> Referee:
+    if (referee := referee_of(model)) is None:
+        raise ModelError(
+            "Checking claims takes the judge, which reads English only, and this model is "
+            'multilingual. Use an English model, such as "core".'
+        )
+    return referee
 
 
 class Checker:
     def __init__(self, model: Model) -> None:
-        if (referee := referee_of(model)) is None:
-            raise ModelError(
-                "Checking claims takes the judge, which reads English only, and this model is "
-                'multilingual. Use an English model, such as "core".'
-            )
-        self._model, self._referee = model, referee
+        self._model, self._referee = model, required_referee(model)
         self.judge = judge_of(model, SUPPORT)
 
     def check(self, text: ReadSource, source: ReadSource, question: str = "") -> Findings:
@@ -136,16 +136,10 @@ class Checker:
         for case, reading, comparison in zip(cases, readings, comparisons, strict=True):
             yield self._finding(case, reading, comparison, source)
 
-    def _by_verdict(self, case: _Case, comparison: Comparison) -> dict[str, float]:
-        if len(case.evidence) > 1:
-            return {"same": nan, "pair_contradiction": nan}
-        overall = assess(self._referee, [comparison])[0].overall
-        return {"same": overall.same, "pair_contradiction": overall.contradiction}
-
     def _finding(
         self, case: _Case, reading: ClaimReading, comparison: Comparison, source: ReadSource
     ) -> Finding:
-        claim, best = case.claim, case.evidence[0]
+        claim, best, is_lone = case.claim, case.evidence[0], len(case.evidence) == 1
 
         def placed(found: Sequence[TokenConflict]) -> list[tuple[TokenConflict, Place, Place]]:
             given = (each.mirrored() if comparison.turned else each for each in found)
@@ -153,15 +147,16 @@ class Checker:
 
         by_rule = placed([conflict for own in comparison.by_rule for conflict in own])
         values, names = source.missing(claim)
-        lacking = claim.lacking([each for each in case.evidence if each.origin == best.origin])
+        lacking = claim.lacking([e.analysis for e in case.evidence if e.origin == best.origin])
         near = [part.excerpts for part in comparison.parts if part.excerpts.in_common >= _NEAR_COPY]
         at_odds = [
             a for c, a, _ in by_rule if c.sure and any(overlap(a[1:], v[1:]) for v in lacking)
         ]
         # In a claim that draws on several statements, a value may well be about something else.
-        sure, conflicts = bool(at_odds and (near or len(case.evidence) == 1)), by_rule
+        sure, conflicts = bool(at_odds and (near or is_lone)), by_rule
         if near and not conflicts:
             conflicts = placed(meaning_conflicts(None, near[0]))
+        verdict = assess(self._referee, [comparison])[0].overall if is_lone else None
         weighed = {
             "judge_support": log_odds(reading.support),
             "judge_follows": log_odds(reading.follows),
@@ -172,17 +167,15 @@ class Checker:
             "value_elsewhere": float(len(lacking) > len(values)),
             "conflict": max((each.strength for each, _, _ in by_rule), default=0),
             "value_at_odds": float(bool(at_odds)),
-            "statements": log(len(case.evidence)),
-            "length": log(len(reading.doubts)),
             **case.retrieved.overlap,
-            **self._by_verdict(case, comparison),
+            "same": verdict.same if verdict else nan,
+            "pair_contradiction": verdict.contradiction if verdict else nan,
         }
         # To the judge, a sentence about something else often contradicts.
         on_topic = case.retrieved.overlap["words_in_evidence"] >= LIKELY
         denial = np.nanmax([reading.contradicted, weighed["pair_contradiction"]])
-        missing = sorted(
-            [*values, *(n for n in names if not any(overlap(n[1:], v[1:]) for v in values))]
-        )
+        names = [name for name in names if not any(overlap(name[1:], v[1:]) for v in values)]
+        missing = sorted(values + names)
         return Finding(
             claim.place(),
             [each.place() for each in case.evidence],

@@ -147,10 +147,8 @@ class Source:
 
     def _is_denied(self, position: int) -> bool:
         """Whether the next statement calls it false. That one is then read in its place."""
-        after = [
-            each.wording.text for each in self.statements[position + 1 : position + 2] if each.leans
-        ]
-        return any(map(_DENIAL.match, after))
+        after = self.statements[position + 1 : position + 2]
+        return any(each.leans and _DENIAL.match(each.wording.text) for each in after)
 
     def _premise(self, chosen: Sequence[int]) -> str:
         parts = []

@@ -1,22 +1,21 @@
 """A text or a source, read once: its statements, their index, and the parse of those in use."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import accumulate, product
+from operator import add
 from typing import NamedTuple
 
 from more_itertools import flatten
-from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.rules.names import GivenNames
-from spacy_sts.judge.pieces import Splitter
-from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.analysis import Analysis
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 from spacy_sts.text.processing import TextAnalyser
 from spacy_sts.text.statements import read_statements
-from spacy_sts.text.statements.statement import Form, Wording
+from spacy_sts.text.statements.statement import Form, Statement, Wording
 from spacy_sts.values.comparing import equal_values, missing_values
 from spacy_sts.verify.claims import claimed
 from spacy_sts.verify.evidence import Source
@@ -43,12 +42,9 @@ class Parsed(NamedTuple):
     analysis: Analysis
 
     def _characters(self, tokens: Range) -> Range:
-        annotation = self.analysis.annotation
-        sizes = [
-            len(t) + space for t, space in zip(annotation.texts, annotation.spaces, strict=True)
-        ]
-        start, end = tokens
-        return sum(sizes[:start]), sum(sizes[:end]) - annotation.spaces[end - 1]
+        annotation, (start, end) = self.analysis.annotation, tokens
+        offsets = [0, *accumulate(map(add, map(len, annotation.texts), annotation.spaces))]
+        return offsets[start], offsets[end] - annotation.spaces[end - 1]
 
     def place(self, tokens: Range | None = None) -> Place:
         """Of those tokens, or of the whole if the reader put them in."""
@@ -63,13 +59,13 @@ class Parsed(NamedTuple):
             if (place := self.wording.place(*own)) and not any(overlap(own, c) for c in cited):
                 yield Place(self.origin, *place)
 
-    def lacking(self, given: Sequence["Parsed"] | Sequence[Analysis]) -> list[Place]:
+    def lacking(self, given: Sequence[Analysis]) -> list[Place]:
         """Its values that none of those has."""
-        analyses = [each.analysis if isinstance(each, Parsed) else each for each in given]
-        structures = [passage.structure for each in analyses for passage in each.passages]
-        passages = self.analysis.passages
+        structures = [passage.structure for each in given for passage in each.passages]
         return [
-            *flatten(self.written(p, missing_values(p.structure, structures)) for p in passages)
+            place
+            for own in self.analysis.passages
+            for place in self.written(own, missing_values(own.structure, structures))
         ]
 
     def respelt(self, evidence: Sequence["Parsed"]) -> Wording:
@@ -83,10 +79,9 @@ class Parsed(NamedTuple):
         parts, at = [], 0
         for (start, end), text in sorted(changes.items()):
             if start >= at and self.wording.text == self.analysis.text:
-                places = [self.wording.places[start]] * (len(text) - 1) + [
-                    self.wording.places[end - 1]
-                ]
-                parts += [self.wording.part(at, start), Wording(text, places)]
+                first, last = self.wording.places[start], self.wording.places[end - 1]
+                value = Wording(text, [first] * (len(text) - 1) + [last])
+                parts += [self.wording.part(at, start), value]
                 at = end
         return Wording.joined([*parts, self.wording.part(at, None)], "")
 
@@ -99,19 +94,18 @@ def _spelling(text: str) -> str:
 class ReadSource:
     def __init__(
         self,
-        texts: Sequence[Doc | Span],
-        analyser: Analyser,
+        texts: Sequence[str],
+        analyses: Sequence[Analysis],
         analyse: TextAnalyser,
-        split: Splitter,
+        index: Callable[[list[list[Statement]]], Source],
     ) -> None:
-        self.statements = [read_statements(text.text) for text in texts]
+        self.statements = list(map(read_statements, texts))
         self.is_empty = not any(any(map(str.isalnum, s.text)) for s in flatten(self.statements))
-        self._analyses, self._analyse = analyser.analyse(texts), analyse
-        self._tools = split, analyser.word_vectors
+        self._analyses, self._analyse, self._index = analyses, analyse, index
 
     @cached_property
     def index(self) -> Source:
-        return Source(self.statements, *self._tools)
+        return self._index(self.statements)
 
     @cached_property
     def _by_spelling(self) -> dict[str, Place]:

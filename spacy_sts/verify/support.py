@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from math import log
-from typing import NamedTuple
 
 from spacy_sts.compare.decision import FAITHFUL, FALLING, FREE, RISING, SUPPORT, as_evidence
 from spacy_sts.errors import InputError
 from spacy_sts.judge.network import log_odds
 from spacy_sts.model.model import Model, decision_of
-from spacy_sts.verify.checking import Finding
+from spacy_sts.verify.checking import Finding, required_referee
 
 SUPPORTED, CONTRADICTED, UNSUPPORTED = LABELS = "supported", "contradicted", "unsupported"
 
@@ -23,29 +22,19 @@ SUPPORT_SIGNS = {
 FAITHFUL_SIGNS = {"least": RISING, "second": RISING, "claims": FREE}
 
 
-def check_min_support(least: object) -> float | None:
-    if least is None or (isinstance(least, int | float) and 0 <= least <= 1):
-        return least
-    raise InputError(f"min_support must be a number from 0 to 1, not {least!r}.")
-
-
 def evidence_of_faithful(supports: Sequence[float]) -> dict[str, float]:
     """Claims do not fail independently, so their number is weighed, and not multiplied in."""
     least = sorted(map(log_odds, supports))
     return {"least": least[0], "second": least[:2][-1], "claims": log(len(supports))}
 
 
-class Decided(NamedTuple):
-    supports: list[float]
-    labels: list[str]
-    faithful: float
-
-
 class Decider:
     def __init__(self, model: Model, min_support: float | None = None) -> None:
+        required_referee(model)
         self._support, self._faithful = (decision_of(model, each) for each in (SUPPORT, FAITHFUL))
-        least = check_min_support(min_support)
-        self._threshold = self._support.threshold if least is None else least
+        self._threshold = least = self._support.threshold if min_support is None else min_support
+        if not (isinstance(least, int | float) and 0 <= least <= 1):
+            raise InputError(f"min_support must be a number from 0 to 1, not {least!r}.")
 
     def _supports(self, claims: Sequence[Finding]) -> list[float]:
         weighed = [each.weighed for each in claims if each.weighed]
@@ -53,7 +42,8 @@ class Decider:
         found = [next(chances) if each.weighed else float(bool(each.evidence)) for each in claims]
         return [chance * (not each.vetoed) for chance, each in zip(found, claims, strict=True)]
 
-    def __call__(self, claims: Sequence[Finding]) -> Decided:
+    def __call__(self, claims: Sequence[Finding]) -> tuple[list[float], list[str], float]:
+        """Each one's support and label, and ``faithful``."""
         supports = self._supports(claims)
         labels = [
             SUPPORTED
@@ -65,4 +55,4 @@ class Decider:
         if 0 < least < 1:
             chance = self._faithful.chances(as_evidence([evidence_of_faithful(supports)])).item()
             faithful = min(chance, least)
-        return Decided(supports, labels, faithful)
+        return supports, labels, faithful

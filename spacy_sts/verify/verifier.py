@@ -11,9 +11,12 @@ from spacy.tokens import Doc, Span
 from spacy_sts.errors import InputError, InputTypeError
 from spacy_sts.model.model import Model, extractor_of
 from spacy_sts.support.locks import new_lock
+from spacy_sts.text.analysis import Analyser, Analysis
+from spacy_sts.text.annotation import read_annotation
 from spacy_sts.text.checks import MAX_CHARACTERS, Text, characters, check_text
 from spacy_sts.text.processing import TextAnalyser, to_docs, weight
 from spacy_sts.verify.checking import Checker, Findings
+from spacy_sts.verify.evidence import Source
 from spacy_sts.verify.sources import ReadSource
 
 _REMEMBERED_CHARACTERS = 2 * MAX_CHARACTERS
@@ -65,21 +68,27 @@ class Verifier:
     """Checks case after case, in any thread or process."""
 
     def __init__(self, nlp: Language, model: Model) -> None:
-        self._nlp, self._checker = nlp, Checker(model)
-        self._analyser = extractor_of(model).analyser
+        self._nlp, self._checker, extractor = nlp, Checker(model), extractor_of(model)
+        self._analyser = extractor.analyser
+        self._plain = Analyser(extractor.preprocessing, english=True, sent2vec=None, encoder=None)
         self._analyse = TextAnalyser(nlp, self._analyser)
+        split, vectors = self._checker.judge.split, self._analyser.word_vectors
+        self._index = lambda statements: Source(statements, split, vectors)
         self._recent = LRUCache[object, _Read](_REMEMBERED_CHARACTERS, lambda r: r.weight)
         self._lock = new_lock()
 
+    def _analysis(self, text: Text, doc: Doc | Span) -> Analysis:
+        """Of a whole text only the values and names are read, so a string gets no vectors."""
+        if not (isinstance(text, str) and isinstance(doc, Doc)):
+            return self._analyser.analyse([doc])[0]
+        # Results keep their Docs alive, and this is most of a Doc's memory.
+        doc.tensor = np.zeros((0,), dtype=np.float32)
+        return self._plain.analyse_annotations([read_annotation(doc)])[0]
+
     def _read(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], ReadSource]:
         docs = to_docs(self._nlp, texts)
-        source = ReadSource(docs, self._analyser, self._analyse, self._checker.judge.split)
-        for text, doc in zip(texts, docs, strict=True):
-            if isinstance(text, str) and isinstance(doc, Doc):
-                # Results keep their Docs alive, and these two are most of a Doc's memory.
-                self._analyser.forget(doc)
-                doc.tensor = np.zeros((0,), dtype=np.float32)
-        return docs, source
+        analyses = list(map(self._analysis, texts, docs))
+        return docs, ReadSource([doc.text for doc in docs], analyses, self._analyse, self._index)
 
     def _remembered(self, texts: Sequence[Text]) -> tuple[list[Doc | Span], ReadSource]:
         """A Doc is known by its Analysis, so that one that has changed is read anew."""
