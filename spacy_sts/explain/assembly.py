@@ -1,16 +1,16 @@
 """From the passages of two texts to one outline, in which no token is claimed twice."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from spacy_sts.compare.conflict import MEANING, ConflictCheck, TokenConflict
 from spacy_sts.compare.passages import PassageMatch
 from spacy_sts.explain.omissions import omissions, omitted_tokens
-from spacy_sts.explain.outline import EQUIVALENT, SIMILAR, Link, Outline
+from spacy_sts.explain.outline import EQUIVALENT, Link, Outline
 from spacy_sts.explain.weighing import WeighedLink, importances, weigh
 from spacy_sts.explain.word_matrices import WordMatrices, word_matrices
+from spacy_sts.text.analysis import AnalysisPair
 from spacy_sts.text.annotation import Range, overlap
 from spacy_sts.text.passage import Passage
 
@@ -45,16 +45,9 @@ def _shift(tokens: Range, passage: Passage) -> Range:
 
 
 def _within(check: ConflictCheck, a: Passage, b: Passage) -> list[TokenConflict]:
-    end_a, end_b = (passage.start + len(passage.annotation.texts) for passage in (a, b))
-    first, last = (
-        bisect_left(check.conflicts, edge, key=lambda conflict: conflict.a[0])
-        for edge in (a.start, end_a)
-    )
-    return [
-        conflict.shifted(-a.start, -b.start)
-        for conflict in check.conflicts[first:last]
-        if conflict.a[1] <= end_a and b.start <= conflict.b[0] and conflict.b[1] <= end_b
-    ]
+    in_a, in_b = (_shift((0, len(own.annotation.texts)), own) for own in (a, b))
+    touching = (c for c in check.conflicts if overlap(c.a, in_a) and overlap(c.b, in_b))
+    return [conflict.shifted(-a.start, -b.start) for conflict in touching]
 
 
 def _examine(
@@ -92,29 +85,9 @@ def _settle(parts: Sequence[_Part]) -> list[WeighedLink]:
     return kept
 
 
-def all_chunks(passages: Iterable[Passage], chunks: Chunks) -> list[Range]:
-    return sorted({_shift(chunk, passage) for passage in passages for chunk in chunks[passage]})
-
-
 def _coverage(covered: Iterable[float], passages: Iterable[Passage]) -> float:
     total = sum(float(importances(passage).sum()) for passage in passages)
     return round(sum(covered) / total, 6) if total else 0.0
-
-
-def passages_of(matches: Sequence[PassageMatch]) -> tuple[list[Passage], list[Passage]]:
-    firsts, seconds = [match.a for match in matches], [match.b for match in matches]
-    return list(dict.fromkeys(firsts)), list(dict.fromkeys(seconds))
-
-
-def _undisputed(links: Sequence[Link], check: ConflictCheck) -> Iterator[Link]:
-    """No link calls the two sides of a conflict equivalent, whichever passages they are in."""
-    opposed: dict[int, list[Range]] = {}
-    for conflict in check.conflicts:
-        for token in range(*conflict.a):
-            opposed.setdefault(token, []).append(conflict.b)
-    for link in links:
-        disputed = any(overlap(link.b, b) for i in range(*link.a) for b in opposed.get(i, ()))
-        yield link._replace(relation=SIMILAR) if disputed and link.relation == EQUIVALENT else link
 
 
 def _without_chance_links(
@@ -149,8 +122,8 @@ def _outline(
     chunks: Chunks,
     check: ConflictCheck,
 ) -> Outline:
-    weighed, (first, second) = _settle(parts), passages_of(matches)
-    by_sentence = len(matches) > 1
+    weighed, by_sentence = _settle(parts), len(matches) > 1
+    first, second = [*dict.fromkeys(m.a for m in matches)], [*dict.fromkeys(m.b for m in matches)]
     if by_sentence:
         weighed = _without_chance_links(weighed, (first, second), chunks, check)
 
@@ -158,17 +131,26 @@ def _outline(
         linked = {token for link in links for token in range(*link)}
         if by_sentence:
             return sorted({run for p in passages for run in omissions(p, chunks[p], linked)})
-        own = all_chunks(passages, chunks)
+        own = [_shift(chunk, passage) for passage in passages for chunk in chunks[passage]]
         return aligner.phrases([chunk for chunk in own if linked.isdisjoint(range(*chunk))])
 
     return Outline(
-        list(_undisputed([each.link for each in weighed], check)),
+        [each.link for each in weighed],
         unmatched(first, [each.link.a for each in weighed]),
         unmatched(second, [each.link.b for each in weighed]),
         _coverage((each.covered_a for each in weighed), first),
         _coverage((each.covered_b for each in weighed), second),
-        check,
     )
+
+
+def outline_equal_texts(aligner: Aligner, pair: AnalysisPair) -> Outline:
+    """Chunk by chunk, or as wholes if case or spacing has given them other tokens."""
+    a, b = ([token.casefold() for token in text.annotation.texts] for text in pair)
+    # Capitals sort first, and mislead the chunker.
+    passages = pair[1].passages if a == b else ()
+    chunks = sorted({_shift(chunk, own) for own in passages for chunk in aligner.chunks(own)})
+    links = [Link(chunk, chunk, EQUIVALENT) for chunk in chunks]
+    return Outline(links or [Link((0, len(a)), (0, len(b)), EQUIVALENT)], [], [], 1.0, 1.0)
 
 
 def outline_pairs(

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.text.annotation import Range
 
 EQUIVALENT, OPPOSITE, SIMILAR, RELATED = "equivalent", "opposite", "similar", "related"
@@ -27,7 +26,6 @@ class Outline(NamedTuple):
     unmatched_b: list[Range]
     coverage_a: float
     coverage_b: float
-    check: ConflictCheck
 
     def mirrored(self) -> "Outline":
         return Outline(
@@ -36,5 +34,4 @@ class Outline(NamedTuple):
             self.unmatched_a,
             self.coverage_b,
             self.coverage_a,
-            self.check.mirrored(),
         )

@@ -7,8 +7,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_sts.compare.conflict import ConflictCheck
 from spacy_sts.compare.passages import match_passages
-from spacy_sts.explain.assembly import Aligner, outline_pairs
-from spacy_sts.explain.equal_texts import outline_equal_texts
+from spacy_sts.explain.assembly import Aligner, outline_equal_texts, outline_pairs
 from spacy_sts.explain.outline import Outline
 from spacy_sts.explain.shipped import BASE_ENCODER, shipped_aligner
 from spacy_sts.explain.word_links import WordAligner
@@ -17,7 +16,6 @@ from spacy_sts.model.model import Model, compare, extractor_of
 from spacy_sts.model.verdicts import TokenVerdict, verdicts_of
 from spacy_sts.text.analysis import AnalysisPair, are_equal, canonical
 from spacy_sts.text.passage import DSSM, Passage
-from spacy_sts.text.spacing import ReadTokens
 
 TextPair = tuple[Doc | Span, Doc | Span]
 
@@ -32,31 +30,24 @@ def _aligner_for(extractor: FeatureExtractor, passage: Passage) -> Aligner:
     return shipped_aligner("base" if known else "lite")
 
 
-def outline_texts(
-    extractor: FeatureExtractor,
-    texts: Sequence[TextPair],
-    analyses: Sequence[AnalysisPair],
-    checks: Sequence[ConflictCheck],
+def _outlines(
+    extractor: FeatureExtractor, pairs: Sequence[AnalysisPair], checks: Sequence[ConflictCheck]
 ) -> list[Outline]:
     """An outline for each pair, around the conflicts of its verdict."""
     # Ties are broken by position, so only a fixed order makes the result mirror exactly.
-    swapped = [canonical(pair) != pair for pair in analyses]
+    swapped = [canonical(pair) != pair for pair in pairs]
     checks = [c.mirrored() if swap else c for c, swap in zip(checks, swapped, strict=True)]
-    matches = [match_passages(extractor.analyser, *canonical(pair)) for pair in analyses]
+    matches = [match_passages(extractor.analyser, *canonical(pair)) for pair in pairs]
     aligner = _aligner_for(extractor, matches[0][0].a)
-    different = [not are_equal(pair) for pair in analyses]
+    different = [not are_equal(pair) for pair in pairs]
     found = iter(
         outline_pairs(aligner, [*compress(matches, different)], [*compress(checks, different)])
     )
-    outlines = []
-    for i, both in enumerate(texts):
-        if different[i]:
-            outline = next(found)
-        else:
-            tokens = [ReadTokens(text).texts for text in (both[::-1] if swapped[i] else both)]
-            outline = outline_equal_texts(aligner, matches[i], tokens, checks[i])
-        outlines.append(outline.mirrored() if swapped[i] else outline)
-    return outlines
+    outlines = [
+        outline_equal_texts(aligner, canonical(pair)) if are_equal(pair) else next(found)
+        for pair in pairs
+    ]
+    return [own.mirrored() if swap else own for own, swap in zip(outlines, swapped, strict=True)]
 
 
 def _analysed(model: Model, texts: Sequence[TextPair]) -> list[AnalysisPair]:
@@ -73,5 +64,5 @@ def judge_and_outline(
 ) -> list[tuple[TokenVerdict, Outline]]:
     pairs = _analysed(model, texts)
     verdicts = verdicts_of(model, compare(model, pairs))
-    outlines = outline_texts(extractor_of(model), texts, pairs, [each.check for each in verdicts])
+    outlines = _outlines(extractor_of(model), pairs, [each.check for each in verdicts])
     return list(zip(verdicts, outlines, strict=True))

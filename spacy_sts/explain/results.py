@@ -120,7 +120,7 @@ def to_explanation(
         unmatched_b=list(map(in_b, outline.unmatched_b)),
         coverage_a=outline.coverage_a,
         coverage_b=outline.coverage_b,
-        conflicts=to_conflicts(a, b, outline.check),
-        unchecked=list(outline.check.unchecked),
+        conflicts=to_conflicts(a, b, verdict.check),
+        unchecked=list(verdict.check.unchecked),
         verdict=verdict.label,
     )

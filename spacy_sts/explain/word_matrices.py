@@ -21,7 +21,7 @@ class WordMatrices:
     wordnet: Floats
     cosines: Mapping[str, Floats]
     conflicts: Sequence[TokenConflict] = ()
-    """Those of the whole texts that lie in these passages, by the passages' own positions."""
+    """Those of the whole texts that touch these passages, by the passages' own positions."""
 
 
 def word_matrices(pairs: Sequence[PassagePair]) -> Iterator[tuple[int, WordMatrices]]:

@@ -1,11 +1,8 @@
 """A verification as HTML and as plain text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
-
-from spacy.tokens import Span
 
 from spacy_sts.explain.rendering.page import render
 from spacy_sts.explain.rendering.terminal import shown
@@ -29,17 +26,8 @@ def _directions(verification: "Verification") -> list[tuple[str, "Verification"]
     return list(zip(_TITLES, (verification, verification.reverse), strict=True))
 
 
-def _pieces(span: Span, marked: Iterable[Span]) -> list[tuple[bool, str]]:
-    """The text in runs that are or are not marked."""
-    text, first = span.text, span.start_char
-    own = [each for each in marked if each.doc is span.doc]
-    places = {i - first for each in own for i in range(each.start_char, each.end_char)}
-    runs = groupby(enumerate(text), key=lambda letter: letter[0] in places)
-    return [(flag, "".join(letter for _, letter in run)) for flag, run in runs]
-
-
 def verification_html(template: str, verification: "Verification") -> str:
-    return render(template, directions=_directions(verification), tally=_tally, pieces=_pieces)
+    return render(template, directions=_directions(verification), tally=_tally)
 
 
 def _lines(verification: "Verification") -> Iterator[str]:

@@ -111,7 +111,7 @@ def cross_validate(cases: Sequence[Case], lessons: Sequence[list[Lesson]], name:
         matches = [[PassageMatch(case.a.passage, case.b.passage, 1.0)] for case in held_out]
         outlines = outline_pairs(aligner, matches, [case.check for case in held_out])
         for case, outline in zip(held_out, outlines, strict=True):
-            unjudged = TokenVerdict(DIFFERENT, 0.0, 0.0, outline.check)
+            unjudged = TokenVerdict(DIFFERENT, 0.0, 0.0, case.check)
             explanation = to_explanation(case.a.doc, case.b.doc, (unjudged, outline))
             predicted[case.example] = aligned_by(explanation, case.example)
     figures = []

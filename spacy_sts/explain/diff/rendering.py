@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from more_itertools import partition
@@ -12,7 +11,7 @@ from spacy_sts.compare.decision import SAME
 from spacy_sts.compare.pairing import in_order
 from spacy_sts.explain.diff.edits import CHANGED, KINDS
 from spacy_sts.explain.diff.numbering import RENUMBERED
-from spacy_sts.explain.rendering.page import render
+from spacy_sts.explain.rendering.page import render, runs
 from spacy_sts.explain.rendering.terminal import shown
 
 if TYPE_CHECKING:
@@ -59,21 +58,15 @@ def diff_text(diff: "Diff") -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _pieces(change: "Change", side: str) -> list[tuple[str, str]]:
+def _pieces(change: "Change", side: str) -> list[tuple[str | None, str, str]]:
     """One side's text in runs, each with its tag: in a conflict, only on this side, or neither."""
     own, other = (change.a, change.b)[:: 1 if side == "a" else -1]
     words = [[token for token in span or () if not token.is_space] for span in (own, other or own)]
     kept = {words[0][i].i for i, _ in in_order(*([t.orth for t in each] for each in words))}
-    disputed = {token.i for each in change.conflicts for token in getattr(each, side)}
-    atoms: list[tuple[str, str]] = []
-    for token in own or ():
-        lone = {"a": "del", "b": "ins"}[side] * (token.i not in kept and not token.is_space)
-        tag = "mark" if token.i in disputed else lone
-        if atoms and atoms[-2][0] == tag:
-            atoms[-1] = tag, atoms[-1][1]
-        atoms += [(tag, token.text), ("", token.whitespace_)]
-    runs = groupby(atoms[:-1], lambda atom: atom[0])
-    return [(tag, _WRAP.sub(" ", "".join(text for _, text in run))) for tag, run in runs]
+    tags = {token.i: {"a": "del", "b": "ins"}[side] for token in words[0] if token.i not in kept}
+    tags |= {token.i: "mark" for each in change.conflicts for token in getattr(each, side)}
+    found = runs(own, tags) if own else ()
+    return [(tag, _WRAP.sub(" ", run.text), space) for tag, run, space in found]
 
 
 def _rows(diff: "Diff") -> Iterator[tuple[str, "Change | None"]]:

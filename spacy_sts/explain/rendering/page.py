@@ -1,63 +1,32 @@
-"""An explanation as HTML."""
+"""Filling in the templates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, TypeVar
 
 from spacy.tokens import Span
 
 from spacy_sts.explain.outline import converse
-from spacy_sts.explain.rendering.wording import SIGNS, VERDICTS, in_words, meaning
+from spacy_sts.explain.rendering.wording import SIGNS, in_words, meaning
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-    from spacy_sts.explain.results import Explanation
+_Tag = TypeVar("_Tag")
 
 
-class Mark(NamedTuple):
-    """How a phrase is shown. An unmatched one has no relation."""
-
-    start: int
-    number: int = 0
-    relation: str = ""
+def numbered(spans: Iterable[Span]) -> dict[int, int]:
+    """For the position of each token that is in one of the Spans, the number of that, from 1."""
+    return {token.i: number for number, span in enumerate(spans, 1) for token in span}
 
 
-class Stretch(NamedTuple):
-    """A phrase or the text between two, in pieces that are or are not in a conflict."""
-
-    mark: Mark | None
-    pieces: list[tuple[bool, str]]
-
-
-def _stretches(text: Span, marked: dict[Span, Mark], conflicts: Iterable[Span]) -> list[Stretch]:
-    marks = {token.i: mark for span, mark in marked.items() for token in span}
-    disputed = {token.i for span in conflicts for token in span}
-    atoms = []
-    for token in text:
-        mark, in_conflict = marks.get(token.i), token.i in disputed
-        atoms.append((mark, in_conflict, token.text))
-        if token.whitespace_ and token.i + 1 < text.end:
-            inside = mark == marks.get(token.i + 1)
-            both = in_conflict and inside and token.i + 1 in disputed
-            atoms.append((mark if inside else None, both, " "))
-    stretches = []
-    for mark, run in groupby(atoms, key=lambda atom: atom[0]):
-        pieces = groupby(run, key=lambda atom: atom[1])
-        joined = [(flag, "".join(atom[2] for atom in piece)) for flag, piece in pieces]
-        stretches.append(Stretch(mark, joined))
-    return stretches
-
-
-def _marked_text(explanation: "Explanation", side: str) -> list[Stretch]:
-    marked = {span: Mark(span.start) for span in getattr(explanation, f"unmatched_{side}")}
-    for number, pair in enumerate(explanation.pairs, 1):
-        span = getattr(pair, side)
-        relation = pair.relation if side == "a" else converse(pair.relation)
-        marked[span] = Mark(span.start, number, relation)
-    conflicts = [getattr(conflict, side) for conflict in explanation.conflicts]
-    return _stretches(getattr(explanation, side), marked, conflicts)
+def runs(text: Span, tags: Mapping[int, _Tag]) -> Iterator[tuple[_Tag | None, Span, str]]:
+    """Each run of tokens whose positions have one tag, or none, and the space before the next."""
+    for tag, group in groupby(range(text.start, text.end), tags.get):
+        own = list(group)
+        run = text.doc[own[0] : own[-1] + 1]
+        yield tag, run, run[-1].whitespace_ * (run.end < text.end)
 
 
 @cache
@@ -71,8 +40,8 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(signs=SIGNS, verdicts=VERDICTS, marked_text=_marked_text)
-    environment.filters.update(meaning=meaning, in_words=in_words)
+    environment.globals.update(signs=SIGNS, numbered=numbered, runs=runs)
+    environment.filters.update(meaning=meaning, in_words=in_words, converse=converse)
     return environment
 
 

@@ -19,14 +19,6 @@ SIGNS = {
     "related": "~",
 }
 
-
-VERDICTS = {
-    "same": "Same",
-    "a_says_more": "A says more",
-    "b_says_more": "B says more",
-    "contradicts": "Contradicts",
-    "different": "Different",
-}
 # A model without the judge can score a near copy high, and the words must not belie the verdict.
 _HIGHEST_MEANING = {"a_says_more": 4, "b_says_more": 4, "contradicts": 3, "different": 3}
 
