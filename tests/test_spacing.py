@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 import spacy_sts
 from spacy_sts.api.loading import open_pipeline
 from spacy_sts.index.records import doc_of, restore
+from spacy_sts.pipeline import spacing
 from spacy_sts.text.annotation import read_annotation
 from spacy_sts.text.annotation import tidied as tidied_annotation
 from spacy_sts.text.spacing import ReadTokens
@@ -56,6 +57,14 @@ def test_scores_and_explanations(nlp, form):
     found, expected = (spacy_sts.explain_pairs(nlp, pairs) for pairs in (untidy, PAIRS))
     assert [each.a.text for each in found] == [a for a, _ in untidy]
     assert tidied([each.to_dict() for each in found]) == tidied([e.to_dict() for e in expected])
+
+
+def test_a_suspended_hyphen_does_not_get_a_text_parsed_twice(lite, monkeypatch):
+    copied, copy = [], spacing._tidy_copy
+    monkeypatch.setattr(spacing, "_tidy_copy", lambda d, p: copied.append(d.text) or copy(d, p))
+    broken = "The land- lord left."
+    list(lite.pipe(["Seven 20- and 21-year-olds left.", broken]))
+    assert copied == [broken]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,9 @@ def _pieces(doc: Doc, nlp: Language) -> list[Piece]:
         return []
     _split_as_seen(doc, nlp)
     pieces = read_pieces([token.text for token in doc], doc.to_array("SPACY").tolist())
-    return [piece for piece in pieces if not piece.text.isspace()]
+    pieces = [piece for piece in pieces if not piece.text.isspace()]
+    # "Pre- and post-war" only looks like a broken word.
+    return pieces if [unicodedata.normalize("NFC", p.text) for p in pieces] != texts else []
 
 
 def _tidy_copy(doc: Doc, pieces: list[Piece]) -> Doc:
