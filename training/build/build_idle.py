@@ -13,12 +13,13 @@ from spacy_sts.verify.claims import read_claims
 from spacy_sts.verify.idle import WEIGHTS_FILE, cues, sounds_idle
 from training.judge import sourced
 from training.judge.sourced import Sourced
-from training.judge.texts import lines
+from training.judge.texts import is_aside, lines
 from training.judge.written import FOLDER, written_rows
 from training.options import parse_options
 
 _IDLE_WEIGHT = 6
 """The claims are many more."""
+_ASIDE_ONE_IN = 4
 _CLAIMS_LOST = 0.02
 """Of those kept aside. One is skipped only if the judge finds it idle too."""
 
@@ -28,6 +29,12 @@ def _read(rows: list[Sourced]) -> list[str]:
         claim for row in rows for claim in read_claims(read_statements(row.text), row.question)
     )
     return [claim.text for claim in claims if claim]
+
+
+def _own_claims(*, aside: bool) -> list[Sourced]:
+    """In the first person, as most of what claims nothing is too."""
+    own = lines(FOLDER / "own_claims.txt")
+    return [Sourced("own", line, ()) for line in own if is_aside(line, _ASIDE_ONE_IN) == aside]
 
 
 def statements(data: Path, *, aside: bool) -> tuple[list[str], list[str]]:
@@ -45,6 +52,7 @@ def statements(data: Path, *, aside: bool) -> tuple[list[str], list[str]]:
             row._replace(question="") for row in replies if not row.text.startswith(("Yes", "No"))
         ]
         claims += [*replies, *bare, *sourced.fool_me_twice(data, 1)]
+        claims += _IDLE_WEIGHT * _own_claims(aside=False)
     questions = [row.question for row in replies]
     idle = [row for _ in range(2) for row in sourced.idle(rng, [()], questions, aside=aside)]
     if not aside:
@@ -70,7 +78,8 @@ def main() -> None:
     weights["^"] -= bar  # Every statement has this cue.
     kept = {cue: round(weight, 2) for cue, weight in weights.items() if abs(weight) >= 0.03}
     WEIGHTS_FILE.write_text(json.dumps(kept) + "\n")
-    for name, own in zip(("claims", "others"), aside, strict=True):
+    measured = *aside, _read(_own_claims(aside=True))
+    for name, own in zip(("claims", "others", "claims in the first person"), measured, strict=True):
         print(f"{np.mean(list(map(sounds_idle, own))):.1%} of {len(own):,} {name} sound idle.")
 
 
