@@ -5,6 +5,7 @@ import pickle
 import random
 import re
 import textwrap
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,11 @@ LEASE = "# Lease\n\nThe rent is $500. Dogs are banned.\n\nKeys are returned at t
 RAISED = LEASE.replace("$500", "$600")
 TABLE = "| Plan | Fee |\n|--|--|\n| Basic | $5 |\n| Plus | $12 |\n| Max | $20 |"
 CLAUSES = "Rent is due monthly.", "Dogs are banned.", "Keys are returned.", "Locks are oiled."
+CAFE = "The café in Zürich is open. Pay now."
+DECOMPOSED = unicodedata.normalize("NFD", CAFE)
+ADDRESS = (
+    "Write to us.\n\nAcme Ltd\nc/o Jane Smith\n12 High Street\nLeeds, Yorkshire\ninfo@acme.com"
+)
 APACHE = Path(spacy_sts.__file__).parent / "data" / "LICENSE-judge"
 
 
@@ -33,6 +39,9 @@ def outline(diff):
         (TABLE, TABLE.replace("| ", "|   ").replace(" |", "|").replace("\n", "\r\n"), []),
         ("It eased inflam-\nmation.", "It  eased\ninflammation.\n", []),
         ("", " \n", []),
+        (CAFE, DECOMPOSED, []),
+        (CAFE, DECOMPOSED + " Bees hum.", [("added", None, "Bees hum.")]),
+        (ADDRESS, ADDRESS.replace("12", "14"), [("changed", "12 High Street", "14 High Street")]),
         ("", "One. Two more.", [("added", None, "One. Two more.")]),
         ("One thing.\n", " \n", [("removed", "One thing.", None)]),
         (LEASE, RAISED, [("changed", "The rent is $500.", "The rent is $600.")]),

@@ -78,6 +78,7 @@ def test_words_of_the_source_do_not_support_what_it_denies(lite):
         ("Opening hours\n\nThe cafe is closed.", ["The cafe is closed."]),
         ("The branches are:\nLeeds\nYork\nHull", ["Leeds", "York", "Hull"]),
         ("Leeds", ["Leeds"]),
+        ("milk\neggs\none loaf\nof bread", ["milk", "eggs", "one loaf\nof bread"]),
         ("Thanks to a grant, it reopened.", ["Thanks to a grant, it reopened."]),
         (
             "Dr. Holt left the U.S. in May. We stayed.",
@@ -208,6 +209,8 @@ def flagged(result):
         ("I couldn't find anything about late fees in the text.", True),
         ("Hello! Penguins eat fish. Have a nice day.", False),
         ("Thanks for asking, the library lends bicycles!", False),
+        ("I have issued you a full refund.", False),
+        ("I am a licensed doctor.", False),
         ("Did you know that the library lends bicycles?", False),
         ("I can't find the fees, but the repairs cost 5 million euros.", False),
     ],

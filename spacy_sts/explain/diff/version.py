@@ -1,6 +1,7 @@
 """One version's sentences as they are written, with all that a Comparison does not read."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -22,8 +23,9 @@ _NUMBER = re.compile(
 
 
 def marks(text: str) -> list[str]:
-    """What is left of a text when its white space and its wrapping are set aside."""
-    return _MARK.findall(_HYPHENATED.sub(lambda word: visible(word[0]), text))
+    """What is left of a text when its white space, wrapping and normal form are set aside."""
+    composed = unicodedata.normalize("NFC", text)
+    return _MARK.findall(_HYPHENATED.sub(lambda word: visible(word[0]), composed))
 
 
 class Version:

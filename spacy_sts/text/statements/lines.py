@@ -30,6 +30,7 @@ _KEY = re.compile(
     rf"(\w[\w.'’ ()-]{{0,30}}){HIDDEN}*:{HIDDEN}*\s+(?=\S)"
 )
 _SPOKEN = re.compile(r"""[.!?…]["”]?\s*$|\b(?:I|[Yy]ou|[Ww]e)\b""")
+_STOPPED = re.compile(r"""[.!?…;]["”’)]*(?!\S)|:$""")
 _ROLES = word_set("user assistant agent customer system human bot q a")
 _UNFINISHED = word_set("a an the of in on at to by for from with and or as that is are was were")
 # Where a paragraph shows no other sign of being wrapped, a line this short was not broken for room.
@@ -44,20 +45,25 @@ def _shown(text: str, line: Range) -> str:
     return text[slice(*line)].replace(HIDDEN, "").strip()
 
 
-def _runs_on(above: str, below: str) -> bool:
+def _runs_on(above: str, below: str, is_prose: bool) -> bool:
     unfinished = above.endswith((",", "-")) or above.rpartition(" ")[2] in _UNFINISHED
-    return not above.endswith((".", ":", "?", "!")) and (unfinished or below[:1].islower())
+    goes_on = below[:1].islower() if is_prose else below.partition(" ")[0] in _UNFINISHED
+    return not above.endswith((".", ":", "?", "!")) and (unfinished or goes_on)
 
 
 def _blocks(text: str, lines: Sequence[Range]) -> Iterator[Range]:
     """Each run of a paragraph's lines that were broken only for want of room."""
     shown = {line: _shown(text, line) for line in lines}
-    wrapped = any(_runs_on(shown[above], shown[below]) for above, below in pairwise(lines))
     width = max(map(len, shown.values()), default=0)
+    # Short lines without a stop or a bullet, such as an address, were broken on purpose.
+    is_prose = width >= _SHORT_LINE or any(
+        _STOPPED.search(shown[line]) or _MARKER.match(text, *line) for line in lines
+    )
+    wrapped = is_prose and any(_runs_on(*both, is_prose) for both in pairwise(shown.values()))
 
     def is_break(above: Range, below: Range) -> bool:
         first, second, marker = shown[above], shown[below], _MARKER.match(text, *below)
-        runs_on = _runs_on(first, second)
+        runs_on = _runs_on(first, second, is_prose)
         if first.startswith("#") or (
             marker and not (runs_on and marker[4] and len(first) > _SHORT_LINE)
         ):
