@@ -1,14 +1,12 @@
 """Checking many texts against their sources."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from functools import partial
 
 from more_itertools import constrained_batches
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
 
 from spacy_sts.api.batch_texts import BatchTexts
 from spacy_sts.api.batches import Pairs, checked_with
@@ -26,25 +24,16 @@ from spacy_sts.verify.verifier import Case, check_case
 MOST_CASES, MOST_CHARACTERS = 16, 400_000
 
 
-@dataclass
-class _Verified:
-    texts: BatchTexts
-    """Each distinct one once."""
-    cases: list[tuple[list[int], Findings, Findings | None]]
-
-    def results(self, vocab: Vocab, decide: Decider) -> Iterator[Verification]:
-        texts = self.texts.opened(vocab)
-        for (first, *rest), found, reverse in self.cases:
-            yield to_verification(decide, [texts[first]], [texts[i] for i in rest], found, reverse)
-
-
-def _verify_batch(nlp: Language, both: bool, batch: Sequence[Case]) -> _Verified:
+def _verify_batch(
+    nlp: Language, both: bool, batch: Sequence[Case]
+) -> tuple[BatchTexts, list[tuple[list[int], Findings, Findings | None]]]:
+    """Each distinct text once, and the findings with the numbers of their texts."""
     numbers: dict[Doc | Span, int] = {}
     cases = [
         ([numbers.setdefault(text, len(numbers)) for text in texts], found, reverse)
         for texts, found, reverse in map(partial(sts_of(nlp).verifier, both=both), batch)
     ]
-    return _Verified(BatchTexts(list(numbers)), cases)
+    return BatchTexts(list(numbers)), cases
 
 
 def _cases(pairs: Pairs, question: Text | Iterable[Text | None] | None) -> Iterable[Case]:
@@ -85,6 +74,10 @@ def verify_pairs(
     batches = constrained_batches(
         cases, MOST_CHARACTERS, MOST_CASES, lambda case: case.size, strict=False
     )
-    work = partial(_verify_batch, nlp, both)
-    results = map_batches(work, batches, n_process=n_process, executor=executor)
-    return [each for result in results for each in result.results(nlp.vocab, decide)]
+    work, results = partial(_verify_batch, nlp, both), []
+    for sent, checked in map_batches(work, batches, n_process=n_process, executor=executor):
+        texts = sent.opened(nlp.vocab)
+        for numbers, found, reverse in checked:
+            text, *source = (texts[i] for i in numbers)
+            results.append(to_verification(decide, [text], source, found, reverse))
+    return results

@@ -99,7 +99,7 @@ class ReadSource:
         analyse: TextAnalyser,
         index: Callable[[list[list[Statement]]], Source],
     ) -> None:
-        self.statements = list(map(read_statements, texts))
+        self.texts, self.statements = texts, list(map(read_statements, texts))
         self.is_empty = not any(any(map(str.isalnum, s.text)) for s in flatten(self.statements))
         self._analyses, self._analyse, self._index = analyses, analyse, index
 

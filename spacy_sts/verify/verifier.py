@@ -104,7 +104,7 @@ class Verifier:
         in_zone = self._nlp.vocab.in_memory_zone  # type: ignore[attr-defined]
         kept = () if in_zone else zip(texts, docs, strict=True)
         parsed = {text: doc for text, doc in kept if isinstance(text, str)}
-        size = min(sum(weight(doc.text) for doc in docs) + 1, _REMEMBERED_CHARACTERS)
+        size = min(sum(map(weight, source.texts)) + 1, _REMEMBERED_CHARACTERS)
         with self._lock:
             self._recent[key] = _Read(source, parsed, size)
         return docs, source

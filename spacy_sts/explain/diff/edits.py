@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from more_itertools import flatten, partition, split_when
+from more_itertools import flatten, split_when
 
 from spacy_sts.compare.assessment import Referee, assess
 from spacy_sts.compare.comparison import Comparison
@@ -133,11 +133,9 @@ class _Namer:
 
     def _rewrapped(self, untouched: Sequence[Edit]) -> tuple[set[int], set[int]]:
         """The sentences that only look new, because other line breaks have cut them otherwise."""
-        last = [range(len(each.sentences), 0) for each in (self._old, self._new)]
+        last = Edit(range(len(self._old.sentences), 0), range(len(self._new.sentences), 0))
         in_a, in_b = set[int](), set[int]()
-        for before, after in pairwise(
-            [Edit(range(0), range(0)), *untouched, Edit(last[0], last[1])]
-        ):
+        for before, after in pairwise([Edit(range(0), range(0)), *untouched, last]):
             a, b = range(before.a.stop, after.a.start), range(before.b.stop, after.b.start)
             if a and b and self._old.marks(a) == self._new.marks(b):
                 in_a.update(a)
@@ -151,9 +149,8 @@ class _Namer:
         return not (adjoin and (moved or last.note == own.note == _FORMATTING))
 
     def edits(self) -> list[Edit]:
-        edited, untouched = map(
-            list, partition(lambda e: not e.kind, map(self._named, self._links))
-        )
+        named = list(map(self._named, self._links))
+        edited, untouched = [e for e in named if e.kind], [e for e in named if not e.kind]
         found = [*map(_merged, split_when(edited, self._is_apart)), *self._lone()]
         in_a, in_b = self._rewrapped(untouched)
         found = [e for e in found if not (in_a.issuperset(e.a) and in_b.issuperset(e.b))]
@@ -173,10 +170,6 @@ def find_edits(comparison: Comparison, referee: Referee | None, *versions: Versi
     """In the new version's order. Without a referee, nothing is taken for a mere rewording."""
     old, new = versions
     edits = _Namer(old, new, _links(comparison, referee)).edits()
-
-    return [
-        each._replace(kind=CHANGED, verdict=DIFFERENT)
-        if each.kind == REWORDED and not referee
-        else each
-        for each in edits
-    ]
+    if referee:
+        return edits
+    return [e._replace(kind=CHANGED, verdict=DIFFERENT) if e.kind == REWORDED else e for e in edits]
