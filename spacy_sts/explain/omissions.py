@@ -1,8 +1,10 @@
 """What a long text lacks, as clauses and sentences: its phrases would be too many to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
+from spacy_sts.compare.conflict import MEANING, ConflictCheck
+from spacy_sts.explain.outline import Link
 from spacy_sts.explain.weighing import importances
 from spacy_sts.explain.word_matrices import words_in
 from spacy_sts.text.annotation import Range
@@ -10,10 +12,14 @@ from spacy_sts.text.passage import Passage
 from spacy_sts.text.structure.word_lists import CLAUSE_OPENERS, NEGATORS
 from spacy_sts.text.words import Kind
 
+Chunks = Mapping[Passage, list[Range]]
+
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 _BREAKS = frozenset({",", ";", ":", "—"})
 # With less of a clause covered, its links are taken for chance.
 _LEAST_COVERED = 0.4
+# A link that covers less importance than this holds only function words.
+_SLIGHT = 0.15
 
 
 def _clauses(passage: Passage, chunks: Sequence[Range]) -> Iterator[Range]:
@@ -32,20 +38,31 @@ def _clauses(passage: Passage, chunks: Sequence[Range]) -> Iterator[Range]:
     yield start, len(texts)
 
 
-def omitted_tokens(
-    passage: Passage, chunks: Sequence[Range], covered: dict[int, float], disputed: set[int]
-) -> Iterator[int]:
-    """Those of the clauses that are hardly covered, and in no conflict.
+def _omitted(text: Chunks, links: Iterable[Link], check: ConflictCheck) -> Iterator[int]:
+    """The tokens of the first text's clauses that are hardly covered, and in no rule's conflict."""
+    covered = {link.a[0]: link.covered[0] for link in links}
+    disputed = {i for each in check.conflicts if each.kind != MEANING for i in range(*each.a)}
+    for passage, chunks in text.items():
+        for clause in _clauses(passage, chunks):
+            tokens = range(passage.start + clause[0], passage.start + clause[1])
+            whole = importances(passage)[words_in(passage, clause)].sum()
+            part = sum(covered.get(token, 0) for token in tokens)
+            if part < _LEAST_COVERED * whole and disputed.isdisjoint(tokens):
+                yield from tokens
 
-    ``covered`` has each link's covered importance at its first token. It, ``disputed`` and the
-    result count from the start of the whole text.
-    """
-    for clause in _clauses(passage, chunks):
-        tokens = range(passage.start + clause[0], passage.start + clause[1])
-        whole = importances(passage)[words_in(passage, clause)].sum()
-        part = sum(covered.get(token, 0) for token in tokens)
-        if part < _LEAST_COVERED * whole and disputed.isdisjoint(tokens):
-            yield from tokens
+
+def without_chance_links(
+    links: list[Link], first: Chunks, second: Chunks, check: ConflictCheck
+) -> list[Link]:
+    """Any two long texts share some phrases, even in clauses that have nothing else in common."""
+    in_a = set(_omitted(first, links, check))
+    in_b = set(_omitted(second, map(Link.mirrored, links), check.mirrored()))
+
+    def is_chance(link: Link) -> bool:
+        sides = link.a[0] in in_a, link.b[0] in in_b
+        return all(sides) or (any(sides) and min(link.covered) < _SLIGHT)
+
+    return [link for link in links if not is_chance(link)]
 
 
 def omissions(passage: Passage, chunks: Sequence[Range], linked: set[int]) -> Iterator[Range]:

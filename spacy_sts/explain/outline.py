@@ -18,6 +18,11 @@ class Link(NamedTuple):
     b: Range
     relation: str
     score: float = 1.0
+    covered: tuple[float, float] = 0.0, 0.0
+    """The importance of each side's words that the other side covers."""
+
+    def mirrored(self) -> "Link":
+        return Link(self.b, self.a, converse(self.relation), self.score, self.covered[::-1])
 
 
 class Outline(NamedTuple):
@@ -28,10 +33,5 @@ class Outline(NamedTuple):
     coverage_b: float
 
     def mirrored(self) -> "Outline":
-        return Outline(
-            [Link(link.b, link.a, converse(link.relation), link.score) for link in self.links],
-            self.unmatched_b,
-            self.unmatched_a,
-            self.coverage_b,
-            self.coverage_a,
-        )
+        links = [link.mirrored() for link in self.links]
+        return Outline(links, self.unmatched_b, self.unmatched_a, self.coverage_b, self.coverage_a)

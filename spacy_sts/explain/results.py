@@ -56,18 +56,9 @@ class Verdict(Result):
 class Explanation(Result):
     """Why two texts got their score. ``print`` lays it out, and Jupyter shows it as a picture.
 
-    Attributes:
-        a: The whole first text.
-        b: The whole second text.
-        score: That of ``similarity_sts``, from 0 to 5.
-        pairs: In the first text's order. No token is in two of them.
-        unmatched_a: The phrases of the first text that have no partner.
-        unmatched_b: Those of the second.
-        coverage_a: The share of the first text, by importance, that the second one covers.
-        coverage_b: The share of the second that the first one covers.
-        conflicts: Where the texts disagree.
-        unchecked: The kinds of conflict that could not be looked for.
-        verdict: The label of ``sts_verdict``.
+    The ``pairs`` are in the first text's order, and no token is in two of them. ``coverage_a`` is
+    the share of the first text, by importance, that the second one covers. ``score``, ``verdict``,
+    ``conflicts`` and ``unchecked`` are those of the pair's ``Verdict``.
     """
 
     a: Span

@@ -1,18 +1,11 @@
 """What one pair of passages adds to an explanation: its links, checked against its conflicts."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from spacy_sts.compare.conflict import MEANING, TokenConflict
-from spacy_sts.explain.outline import (
-    EQUIVALENT,
-    MORE_GENERAL,
-    OPPOSITE,
-    SIMILAR,
-    Link,
-    converse,
-)
+from spacy_sts.explain.outline import EQUIVALENT, MORE_GENERAL, OPPOSITE, SIMILAR, Link, converse
 from spacy_sts.explain.word_matrices import WordMatrices, words_in
 from spacy_sts.support.arrays import Floats
 from spacy_sts.text.annotation import Range, overlap
@@ -20,14 +13,6 @@ from spacy_sts.text.passage import Passage
 from spacy_sts.text.words import Kind
 
 _REVERSING = ("antonym", "negation")
-
-
-class WeighedLink(NamedTuple):
-    """A link, and the importance of each side's words that the other side covers."""
-
-    link: Link
-    covered_a: float
-    covered_b: float
 
 
 def importances(passage: Passage) -> Floats:
@@ -79,11 +64,10 @@ def _covered(weights: Floats, best: Floats, relation: str) -> float:
     return float(weights.sum() if relation in (EQUIVALENT, MORE_GENERAL) else weights @ best)
 
 
-def weigh(comparison: WordMatrices, links: list[Link]) -> list[WeighedLink]:
+def weigh(comparison: WordMatrices, links: list[Link]) -> Iterator[Link]:
     a, b, conflicts = comparison.a, comparison.b, disputes(comparison)
     open_a = _undisputed(a, [conflict.a for conflict in conflicts])
     open_b = _undisputed(b, [conflict.b for conflict in conflicts])
-    weighed = []
     for link in links:
         rows, columns = words_in(a, link.a), words_in(b, link.b)
         block = comparison.similarity[rows, columns]
@@ -93,11 +77,6 @@ def weigh(comparison: WordMatrices, links: list[Link]) -> list[WeighedLink]:
         relation = _checked_relation(link, conflicts)
         if relation == EQUIVALENT and _differs_in_polarity(comparison, link):
             relation = SIMILAR
-        weighed.append(
-            WeighedLink(
-                Link(link.a, link.b, relation, round(float(score), 6)),
-                _covered(weights_a, best_a, relation),
-                _covered(weights_b, best_b, converse(relation)),
-            )
-        )
-    return weighed
+        covered_a = _covered(weights_a, best_a, relation)
+        covered_b = _covered(weights_b, best_b, converse(relation))
+        yield Link(link.a, link.b, relation, round(float(score), 6), (covered_a, covered_b))

@@ -24,16 +24,10 @@ _FOREIGN = "The judge reads only English, and a text is in another language, so 
 class Change(Result):
     """One edit.
 
-    Attributes:
-        kind: ``added``, ``removed``, ``changed``, ``reworded`` or ``moved``.
-        a: In the old version; ``None`` if it was added.
-        b: In the new version; ``None`` if it was removed.
-        verdict: A label of ``sts_verdict``. It is ``same`` for ``reworded`` and ``moved`` alone.
-        conflicts: The words at which the versions disagree.
-        note: What else a reader would say of it, such as ``split``.
-        line_a: The line of its Doc on which ``a`` starts, from 1.
-        line_b: That of ``b``.
-        offset: The character of the new Doc at which ``b`` starts, or where ``a`` was.
+    Its ``kind`` is ``added``, ``removed``, ``changed``, ``reworded`` or ``moved``, and its
+    ``verdict`` is ``same`` for the last two alone. ``a`` is in the old version and ``b`` in the new
+    one, and lines count from 1. ``offset`` is the character of the new Doc at which ``b`` starts,
+    or where ``a`` was.
     """
 
     kind: str
@@ -54,12 +48,8 @@ class Change(Result):
 class Diff(Result):
     """What changed between two versions. ``print`` lays it out, and Jupyter shows it as a page.
 
-    Attributes:
-        a: The whole old version.
-        b: The whole new version.
-        changes: In the new version's order, with what was removed in its place.
-        meaning_changed: Whether anything was added, removed or changed.
-        notice: Why rewordings could not be told from changes, if so.
+    The ``changes`` are in the new version's order, with what was removed in its place. ``notice``
+    says why rewordings could not be told from changes, if so.
     """
 
     a: Span
