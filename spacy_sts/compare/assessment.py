@@ -7,10 +7,11 @@ The other rules are evidence, and name the kind of a conflict.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import repeat
 
 from more_itertools import flatten, split_into
 
-from spacy_sts.compare.comparison import Comparison, apply_rules, once, reading, size
+from spacy_sts.compare.comparison import Comparison, Part, apply_rules, once, read_parts, size
 from spacy_sts.compare.conflict import KINDS, MEANING, ConflictCheck, TokenConflict
 from spacy_sts.compare.decision import Decision, as_evidence
 from spacy_sts.compare.evidence import evidence_of_reading, evidence_of_words
@@ -65,7 +66,7 @@ class Assessment:
         comparison: Comparison,
         referee: Referee,
         evidence: list[dict[str, float]],
-        readings: list[Reading],
+        chances: list[float],
     ) -> None:
         self.evidence, self._referee = evidence, referee
         # It keeps no Comparison, which keeps it: a cycle would hold both until a collection.
@@ -80,14 +81,17 @@ class Assessment:
             bool(pair.crossed or self._foreign or any(conflict.sure for conflict in own))
             for pair, own in zip(self._pairs, self._by_rule, strict=True)
         ]
-        self.part_of, vetoes = list(range(len(self._pairs))), self.vetoed.copy()
-        for group in comparison.together:
-            for number in group.pairs:
-                self.part_of[number] = len(vetoes)
-            vetoes.append(any(self.vetoed[number] for number in group.pairs))
-        self.readings = [
-            r.denied() if veto else r for r, veto in zip(readings, vetoes, strict=True)
-        ]
+        last = {i: number for number, part in enumerate(self._parts) for i in part.pairs}
+        self.part_of = list(last.values())
+        self.readings = []
+        for part, chance in zip(self._parts, chances, strict=True):
+            read = part.readings[referee.judge]
+            if any(self.vetoed[i] for i in part.pairs):
+                read = read.denied()
+            # What is plain without the judge needs no decision either.
+            elif not isinstance(part.question, Reading):
+                read = read._replace(same=chance)
+            self.readings.append(read)
 
     def _agrees(self, read: Reading) -> bool:
         return read.same >= self._referee.same.threshold or read.one_way >= LIKELY
@@ -171,24 +175,16 @@ class Assessment:
 
 
 def _assess(referee: Referee, comparisons: Sequence[Comparison]) -> Iterator[Assessment]:
-    with reading(referee.judge, comparisons) as finish:
-        worded = evidence_of_words(comparisons)
-        readings = [own for own, _ in finish()]
-    evidence = [
-        [evidence_of_reading(read) | found for read, found in zip(*both, strict=True)]
-        for both in zip(readings, worded, strict=True)
-    ]
-    rows = list(flatten(evidence))
+    def parts() -> Iterator[Part]:
+        yield from flatten(each.parts for each in comparisons)
+        evidence_of_words(comparisons)  # The judge is still at work.
+
+    readings, worded = read_parts(referee.judge, parts()), flatten(evidence_of_words(comparisons))
+    rows = [evidence_of_reading(read) | row for read, row in zip(readings, worded, strict=True)]
     chances = referee.same.chances(as_evidence(rows)).tolist() if rows else []
-    for each, own, weighed, same in zip(
-        comparisons, readings, evidence, split_into(chances, map(len, evidence)), strict=True
-    ):
-        # What is plain without the judge needs no decision either.
-        decided = [
-            read if isinstance(part.question, Reading) else read._replace(same=chance)
-            for part, read, chance in zip(each.parts, own, same, strict=True)
-        ]
-        yield Assessment(each, referee, weighed, decided)
+    counts = [len(each.parts) for each in comparisons]
+    evidence, same = split_into(rows, counts), split_into(chances, counts)
+    return map(Assessment, comparisons, repeat(referee), evidence, same)
 
 
 def assess(referee: Referee, comparisons: Sequence[Comparison]) -> list[Assessment]:

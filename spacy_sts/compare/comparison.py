@@ -1,15 +1,15 @@
 """All that is found out about two texts: once, and only as far as a reader asks."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import tee
 from typing import Any, TypeVar, cast
 
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.excerpts import Excerpts
 from spacy_sts.compare.grid import Ruled, grids
-from spacy_sts.compare.pairing import Group, Pairing, pair_sentences
+from spacy_sts.compare.pairing import Pairing, pair_sentences
 from spacy_sts.compare.rules import rule_conflicts
 from spacy_sts.compare.sentences import Sentence, sentences_of
 from spacy_sts.judge.network import EQUAL, UNRELATED, Judge, Question, Reading
@@ -25,25 +25,30 @@ _UNRELATED_WORDS, _UNRELATED_COSINE, _UNRELATED_COSINE_AMONG_OTHERS = 5, 0.1, 0.
 _Found = TypeVar("_Found")
 
 
+@dataclass(eq=False)
 class Part:
     """Sentences of each text that the judge reads against each other."""
 
-    def __init__(
-        self, a: Sequence[Sentence], b: Sequence[Sentence], bar: float = -1, *, trim: bool = False
-    ) -> None:
-        self.a, self.b, self._bar, self._trim = a, b, bar, trim or len(a) == len(b) == 1
+    a: Sequence[Sentence]
+    b: Sequence[Sentence]
+    pairs: Sequence[int] = ()
+    """The numbers of the pairs of sentences that it answers for."""
+    bar: float = -1
+    """The cosine below which it needs no judge."""
+    trim: bool = True
+    readings: dict[Judge, Reading] = field(default_factory=dict)
 
     @cached_property
     def excerpts(self) -> Excerpts:
         excerpts = Excerpts.of(self.a, self.b)
-        return excerpts.trimmed() if self._trim else excerpts
+        return excerpts.trimmed() if self.trim else excerpts
 
     def _is_plainly_unrelated(self) -> bool:
         a, b = self.a[0].passage, self.b[0].passage
         if DSSM not in a.embeddings or min(len(a.words), len(b.words)) < _UNRELATED_WORDS:
             return False
         cosine = a.embeddings[DSSM].sentence.astype(float) @ b.embeddings[DSSM].sentence
-        return bool(cosine < self._bar)
+        return bool(cosine < self.bar)
 
     @cached_property
     def question(self) -> Question:
@@ -103,34 +108,31 @@ class Comparison:
         second = sorted((pair.b for pair in pairs if pair.for_b), key=lambda each: each.position)
         return [pair.a for pair in pairs if pair.for_a], second
 
-    @cached_property
-    def together(self) -> list[Group]:
+    def _together(self) -> list[Part]:
         """What is read as a whole, so that one sentence may answer for two: each that was split
         or joined or, if they are few, all the unshared ones."""
         (a, b), pairs = self.unshared, range(len(self.pairing.pairs))
-        if len(pairs) > 1 and a and b and size(a + b) <= self._reach and not self.by_edit:
-            ours, theirs = (range(own[0].position, own[-1].position + 1) for own in (a, b))
-            # Read together, sentences would lose the shared ones that stand between them.
-            if (len(ours), len(theirs)) == (len(a), len(b)):
-                return [Group(ours, theirs, pairs)]
-        return [group for group in self.pairing.groups if len(group.pairs) > 1]
+        is_few = len(pairs) > 1 and a and b and size(a + b) <= self._reach and not self.by_edit
+        # Read together, sentences would lose the shared ones that stand between them.
+        if is_few and all(own[-1].position - own[0].position < len(own) for own in (a, b)):
+            return [Part(a, b, pairs)]
+        first, second = self.sentences
+        return [
+            Part([first[i] for i in ours], [second[j] for j in theirs], pairs)
+            for ours, theirs, pairs in self.pairing.groups
+            if len(pairs) > 1
+        ]
 
     @cached_property
     def parts(self) -> list[Part]:
         """One for each pair of sentences, and then for each group that is read together."""
         bar = _UNRELATED_COSINE if self.is_simple else _UNRELATED_COSINE_AMONG_OTHERS
-        parts = []
-        for a, b, _, _, crossed in self.pairing.pairs:
-            has_context = crossed and crossed[0] is not a
-            parts.append(
-                Part([crossed[0], a], [crossed[1], b])
-                if crossed and has_context
-                else Part([a], [b], bar)
-            )
-        for ours, theirs, _ in self.together:
-            first, second = self.sentences
-            parts.append(Part([first[i] for i in ours], [second[j] for j in theirs], trim=True))
-        return parts
+        return [
+            Part([crossed[0], a], [crossed[1], b], [number], trim=False)
+            if crossed and crossed[0] is not a
+            else Part([a], [b], [number], bar)
+            for number, (a, b, _, _, crossed) in enumerate(self.pairing.pairs)
+        ] + self._together()
 
     @cached_property
     def by_rule(self) -> list[list[TokenConflict]]:
@@ -169,30 +171,10 @@ def apply_rules(comparisons: Iterable[Comparison]) -> None:
         rule_conflicts(grid)
 
 
-@contextmanager
-def reading(
-    judge: Judge,
-    comparisons: Iterable[Comparison],
-    also: Callable[[Comparison], Question] = lambda _: EQUAL,
-) -> Iterator[Callable[[], list[tuple[list[Reading], Reading]]]]:
-    """Starts the judge on each one's parts as it comes, and yields the function that waits.
-
-    That gives each one's readings, and the answer to the question that ``also`` asks about it.
-    """
-    listed: list[tuple[Comparison, Question]] = []
-
-    def ask() -> Iterator[Question]:
-        for each in comparisons:
-            listed.append((each, also(each)))
-            yield listed[-1][1]
-            yield from each._found.get(judge) or (part.question for part in each.parts)
-
-    def collect() -> list[tuple[list[Reading], Reading]]:
-        answers, found = iter(finish()), []
-        for each, _ in listed:
-            extra, each._found[judge] = next(answers), list(islice(answers, len(each.parts)))
-            found.append((each._found[judge], extra))
-        return found
-
-    with judge.reading(ask()) as finish:
-        yield collect
+def read_parts(judge: Judge, parts: Iterable[Part]) -> list[Reading]:
+    """Each keeps its reading. The judge starts on them as they come."""
+    parts, again = tee(parts)
+    readings = judge.read(part.readings.get(judge) or part.question for part in parts)
+    for part, reading in zip(again, readings, strict=True):
+        part.readings[judge] = reading
+    return readings

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from math import log, nan
-from typing import NamedTuple
 
 import numpy as np
-from more_itertools import flatten
 from rapidfuzz.distance import OSA, Indel
 
 from spacy_sts.compare.comparison import Comparison, Part, apply_rules, once
-from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.decision import FALLING, RISING
-from spacy_sts.compare.sentences import Sentence
+from spacy_sts.compare.sentences import words_of
 from spacy_sts.judge.network import Reading, log_odds
 from spacy_sts.lexicon.frequency import frequencies
-from spacy_sts.support.arrays import Floats, ratio, unit
+from spacy_sts.support.arrays import unit
 from spacy_sts.text.passage import DSSM
 from spacy_sts.text.words import Kind, Word
 
@@ -25,16 +22,6 @@ SAME_SIGNS = {
     **dict.fromkeys(("lone_names_least", "lone_names_most"), FALLING),
 }
 _BY_VECTORS = "cosine", "covered_least", "covered_most", "gap_least", "gap_most"
-
-
-class _Side(NamedTuple):
-    words: list[Word]
-    importance: Floats
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "_Side":
-        words = [word for each in sentences for word in each.passage.words.items]
-        return cls(words, np.array([word.importance for word in words]))
 
 
 def _is_misspelt(word: str, others: Sequence[Word]) -> bool:
@@ -61,18 +48,20 @@ def _lone_names(ours: Sequence[Word], theirs: Sequence[Word]) -> int:
     )
 
 
-def _by_vectors(part: Part, a: _Side, b: _Side) -> list[float]:
-    if DSSM not in part.a[0].passage.embeddings or not (a.words and b.words):
+def _by_vectors(part: Part, a: Sequence[Word], b: Sequence[Word]) -> list[float]:
+    if DSSM not in part.a[0].passage.embeddings or not (a and b):
         return [nan] * len(_BY_VECTORS)
     found = [[each.passage.embeddings[DSSM] for each in own] for own in (part.a, part.b)]
-    x, y = (unit(np.concatenate([each.words for each in own]).astype(float)) for own in found)
-    wholes = [unit(np.sum([each.sentence for each in own], 0, float)) for own in found]
-    same_lemma = np.equal.outer(*([hash(word.lemma) for word in own.words] for own in (a, b)))
-    near = np.maximum(x @ y.T, same_lemma)
-    sides = (a.importance, near.max(1)), (b.importance, near.max(0))
-    covered = sorted(float(ratio(weights @ best, weights.sum())) for weights, best in sides)
-    gaps = sorted(float((weights * (1 - best)).max()) for weights, best in sides)
-    return [float(wholes[0] @ wholes[1]), *covered, *gaps]
+    vectors = unit(np.concatenate([each.words for own in found for each in own], dtype=float))
+    wholes = unit(np.array([np.sum([each.sentence for each in own], 0, float) for own in found]))
+    same_lemma = np.equal.outer(*([hash(word.lemma) for word in own] for own in (a, b)))
+    near = np.maximum(vectors[: len(a)] @ vectors[len(a) :].T, same_lemma)
+    covered, gaps = [], []
+    for words, best in ((a, near.max(1)), (b, near.max(0))):
+        weights = np.array([word.importance for word in words])
+        covered.append(weights @ best / (weights.sum() or 1))
+        gaps.append((weights * (1 - best)).max())
+    return [wholes[0] @ wholes[1], *sorted(covered), *sorted(gaps)]
 
 
 def evidence_of_reading(reading: Reading) -> dict[str, float]:
@@ -85,15 +74,15 @@ def evidence_of_reading(reading: Reading) -> dict[str, float]:
     }
 
 
-def _of_words(part: Part, by_rule: Sequence[TokenConflict]) -> dict[str, float]:
-    a, b = _Side.of(part.a), _Side.of(part.b)
-    names = sorted([_lone_names(a.words, b.words), _lone_names(b.words, a.words)])
-    lemmas = [[word.lemma for word in own.words] for own in (a, b)]
+def _of_words(comparison: Comparison, part: Part) -> dict[str, float]:
+    a, b = words_of(part.a), words_of(part.b)
+    names = sorted([_lone_names(a, b), _lone_names(b, a)])
+    lemmas = [[word.lemma for word in own] for own in (a, b)]
     return {
-        "conflict": max((conflict.strength for conflict in by_rule), default=0),
+        "conflict": max((c.strength for i in part.pairs for c in comparison.by_rule[i]), default=0),
         "lone_names_least": min(names[0], 2),
         "lone_names_most": min(names[1], 2),
-        "length": log(1 + min(len(a.words), len(b.words))),
+        "length": log(1 + min(len(a), len(b))),
         # What a likeness of wording tells depends on the field, so only teaching weighs it.
         "wording": Indel.normalized_similarity(*lemmas),
         "opening": float(lemmas[0][:1] == lemmas[1][:1]),
@@ -103,10 +92,7 @@ def _of_words(part: Part, by_rule: Sequence[TokenConflict]) -> dict[str, float]:
 
 def evidence_of_words(comparisons: Sequence[Comparison]) -> list[list[dict[str, float]]]:
     """For each one's parts, all that can be found while the judge is still reading."""
-
-    def of_parts(each: Comparison) -> list[dict[str, float]]:
-        in_groups = [[*flatten(each.by_rule[i] for i in group.pairs)] for group in each.together]
-        return list(map(_of_words, each.parts, each.by_rule + in_groups))
-
     apply_rules(comparisons)
-    return once(comparisons, _of_words, lambda new: map(of_parts, new))
+    return once(
+        comparisons, _of_words, lambda new: ([_of_words(c, part) for part in c.parts] for c in new)
+    )

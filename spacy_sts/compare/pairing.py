@@ -7,11 +7,11 @@ from operator import eq
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked, flatten, split_when
+from more_itertools import chunked, split_when
 from rapidfuzz.distance import LCSseq
 
 from spacy_sts.compare.passages import directions
-from spacy_sts.compare.sentences import Sentence
+from spacy_sts.compare.sentences import Sentence, words_of
 from spacy_sts.support.arrays import Ints, unit
 from spacy_sts.text.statements.context import subject_of
 from spacy_sts.text.statements.statement import Form
@@ -139,7 +139,7 @@ def _equal(keys: Sequence[Sequence[Hashable]], taken: Sequence[Positions]) -> li
 def _overlap(*sides: Iterable[Sentence]) -> float:
     a, b = weights = defaultdict[str, float](float), defaultdict[str, float](float)
     for own, sentences in zip(weights, sides, strict=True):
-        for word in flatten(each.passage.words.items for each in sentences):
+        for word in words_of(sentences):
             own[word.lemma] += word.importance
     return sum(min(a[lemma], b[lemma]) for lemma in a) / (sum([*a.values(), *b.values()]) or 1)
 

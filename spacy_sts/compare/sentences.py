@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from spacy_sts.text.passage import MAX_WORDS, Passage
 from spacy_sts.text.sentences import has_inner_stop
 from spacy_sts.text.statements import read_statements
 from spacy_sts.text.statements.statement import Form, Statement, Wording
+from spacy_sts.text.words import Word
 
 _WHOLE = Statement(0, Wording.added(""))
 CLAUSE = r"(?i:section|article|clause|chapter|part|step|§) ?"
@@ -49,6 +50,10 @@ class Sentence(NamedTuple):
 
 def spell(tokens: Sequence[Token]) -> str:
     return " ".join("".join([token.text + " " * token.space for token in tokens]).split())
+
+
+def words_of(sentences: Iterable[Sentence]) -> list[Word]:
+    return [word for each in sentences for word in each.passage.words.items]
 
 
 def _tokens(text: Analysis, start: int, end: int | None) -> list[Token]:

@@ -4,8 +4,7 @@ import json
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property
-from itertools import tee
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from spacy_sts.encoders.sent2vec import Sent2Vec
 from spacy_sts.encoders.sources import EncoderSource, shipped_encoder
 from spacy_sts.errors import InputError, StsWarning
 from spacy_sts.features.conflicts import CONFLICT_NAMES, DIGITS_NAME
-from spacy_sts.features.judge import JUDGE_NAMES, judge_features
+from spacy_sts.features.judge import JUDGE_NAMES, with_judge_features
 from spacy_sts.features.matcher import MATCHER_NAMES
 from spacy_sts.features.sets import (
     ENGLISH,
@@ -166,12 +165,10 @@ class FeatureExtractor:
 
         Some features are not symmetric, and a score reads the texts in the Comparison's order.
         """
+        pooled = partial(self._pooled_rows, as_given=as_given)
         if with_judge and self.referee:
-            comparisons, again = tee(comparisons)
-            with judge_features(self.referee, comparisons) as judged:
-                rows = self._pooled_rows(list(again), as_given)
-                return np.hstack([rows, judged()])[:, self._columns]
-        rows = self._pooled_rows(list(comparisons), as_given)
+            return with_judge_features(self.referee, comparisons, pooled)[:, self._columns]
+        rows = pooled(list(comparisons))
         return np.hstack([rows, np.zeros((len(rows), len(JUDGE_NAMES)))])[:, self._columns]
 
     def _pooled_rows(self, comparisons: Sequence[Comparison], as_given: bool) -> Floats:
@@ -200,7 +197,7 @@ class FeatureExtractor:
         return rows.round(9)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.settings, self.files, self.device)
+        return partial(FeatureExtractor, device=self.device), (self.settings, self.files)
 
 
 def _settings(
@@ -211,9 +208,3 @@ def _settings(
         "preprocessing": asdict(preprocessing),
         "encoder": encoder.to_dict() if encoder else None,
     }
-
-
-def _restore(
-    settings: Mapping[str, Any], files: Mapping[str, bytes], device: str | None
-) -> FeatureExtractor:
-    return FeatureExtractor(settings, files, device=device)

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import tee
 
 import numpy as np
 from more_itertools import flatten
+from numpy.typing import ArrayLike
 
-from spacy_sts.compare.assessment import Referee, assess
-from spacy_sts.compare.comparison import Comparison, Part, reading
+from spacy_sts.compare.assessment import Assessment, Referee, assess
+from spacy_sts.compare.comparison import Comparison, Part, read_parts
 from spacy_sts.compare.evidence import evidence_of_words
-from spacy_sts.compare.sentences import Sentence
-from spacy_sts.judge.network import EQUAL, UNRELATED, Question, Reading
+from spacy_sts.compare.sentences import Sentence, words_of
+from spacy_sts.judge.network import EQUAL, Reading
 from spacy_sts.support.arrays import Floats, unit
 from spacy_sts.text.passage import DSSM, ENCODER, MAX_WORDS
 from spacy_sts.text.words import Kind
@@ -27,32 +26,25 @@ JUDGE_NAMES = (
 _LONGEST_SENTENCE = 40
 
 
-def _words(sentences: Sequence[Sentence]) -> int:
-    return sum(len(each.passage.words) for each in sentences)
-
-
 def _paragraph_share(comparison: Comparison) -> float:
     longer = max(sum(len(part.words) for part in text.passages) for text in comparison.texts)
     return min(max((longer - _LONGEST_SENTENCE) / (MAX_WORDS - _LONGEST_SENTENCE), 0), 1)
 
 
-def _question_of_whole(comparison: Comparison) -> Question:
-    if not comparison.pairing.pairs:
-        return EQUAL
-    if comparison.is_simple:
-        return comparison.parts[0].question
-    if _paragraph_share(comparison) == 1:
-        return UNRELATED  # It has no weight.
-    return Part(*comparison.sentences).question
+def _whole(comparison: Comparison) -> Part | None:
+    """None where the texts are equal, or so long that its reading would have no weight."""
+    if not comparison.pairing.pairs or _paragraph_share(comparison) == 1:
+        return None
+    return comparison.parts[0] if comparison.is_simple else Part(*comparison.sentences, trim=False)
 
 
 def _mean_sentence_score(comparison: Comparison, readings: Sequence[Reading]) -> float:
     """By words. A shared sentence scores 5."""
     lost = sum(
-        (5 - reading.score) * _words([pair.a] * pair.for_a + [pair.b] * pair.for_b)
+        (5 - reading.score) * len(words_of([pair.a] * pair.for_a + [pair.b] * pair.for_b))
         for pair, reading in zip(comparison.pairing.pairs, readings, strict=False)
     )
-    return 5 - lost / max(_words([*flatten(comparison.sentences)]), 1)
+    return 5 - lost / max(len(words_of(flatten(comparison.sentences))), 1)
 
 
 def _cosine(comparison: Comparison) -> float:
@@ -68,7 +60,7 @@ def _cosine(comparison: Comparison) -> float:
 
 
 def _rare_words(sentences: Sequence[Sentence]) -> dict[str, float]:
-    words = [w for each in sentences for w in each.passage.words.items if w.kind != Kind.FUNCTION]
+    words = [word for word in words_of(sentences) if word.kind != Kind.FUNCTION]
     counts = Counter(word.lemma for word in words)
     return {word.lemma: word.importance * counts[word.lemma] ** 0.5 for word in words}
 
@@ -80,12 +72,11 @@ def _overlap(comparison: Comparison) -> float:
     return float(sum(a[lemma] * b.get(lemma, 0) for lemma in a) / (lengths or 1))
 
 
-def _row(
-    comparison: Comparison, parts: Sequence[Reading], whole: Reading, weighed: Reading
-) -> list[float]:
-    share = _paragraph_share(comparison)
+def _row(comparison: Comparison, assessed: Assessment, whole: Reading) -> list[float]:
+    share, weighed = _paragraph_share(comparison), assessed.overall
+    by_sentence = share and _mean_sentence_score(comparison, assessed.readings)
     return [
-        (1 - share) * whole.score + share * _mean_sentence_score(comparison, parts),
+        (1 - share) * whole.score + share * by_sentence,
         weighed.same,
         weighed.agreement,
         *sorted([weighed.forth, weighed.back]),
@@ -94,20 +85,24 @@ def _row(
     ]
 
 
-@contextmanager
-def judge_features(
-    referee: Referee, comparisons: Iterable[Comparison]
-) -> Iterator[Callable[[], Floats]]:
-    """Sets the judge reading, and yields the function that waits for the rows."""
-    comparisons, again = tee(comparisons)
+def with_judge_features(
+    referee: Referee,
+    comparisons: Iterable[Comparison],
+    others: Callable[[list[Comparison]], Floats],
+) -> Floats:
+    """The columns that ``others`` gives, and then those of ``JUDGE_NAMES``."""
+    listed, wholes, early = list[Comparison](), list[Part | None](), list[ArrayLike]()
 
-    def rows() -> Floats:
-        # All that needs no reading comes first, since the judge is still at work.
-        evidence_of_words(listed := list(again))
-        alike = [(_cosine(each), _overlap(each)) for each in listed]
-        found = zip(listed, finish(), assess(referee, listed), strict=True)
-        read = [_row(each, *own, judged.overall) for each, own, judged in found]
-        return np.hstack([read, alike]).round(9)
+    def parts() -> Iterator[Part]:
+        for each in comparisons:
+            listed.append(each)
+            wholes.append(_whole(each))
+            yield from filter(None, (wholes[-1], *each.parts))
+        # The judge is still at work, so now is the time for all that needs no reading.
+        early.extend([others(listed), [(_cosine(each), _overlap(each)) for each in listed]])
+        evidence_of_words(listed)
 
-    with reading(referee.judge, comparisons, _question_of_whole) as finish:
-        yield rows
+    read_parts(referee.judge, parts())
+    readings = (whole.readings[referee.judge] if whole else EQUAL for whole in wholes)
+    rows, (first, alike) = list(map(_row, listed, assess(referee, listed), readings)), early
+    return np.hstack([first, np.hstack([rows, alike]).round(9)])

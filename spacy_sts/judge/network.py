@@ -1,34 +1,21 @@
 """What the judge makes of pairs of strings. No batch and no thread count can move a result."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import tee
 from math import log, tanh
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
+from more_itertools import split_into, unique_everseen
 from numpy.typing import NDArray
 
+from spacy_sts.judge import pieces
 from spacy_sts.judge.passes import passes
-from spacy_sts.judge.pieces import (
-    BACK,
-    FORTH,
-    IDLE,
-    SAME,
-    SCORE,
-    SCORE_RANGE,
-    SUPPORT,
-    WINDOW,
-    Inputs,
-    Pieces,
-    Sightings,
-    Splitter,
-    Vocabulary,
-    join,
-)
+from spacy_sts.judge.pieces import Inputs, Sightings, Splitter, Vocabulary, join, windows
 from spacy_sts.support.arrays import LEARNED, Floats, read_arrays
 from spacy_sts.support.locks import new_lock
 from spacy_sts.support.runtime import OnnxModel
@@ -118,20 +105,8 @@ def log_odds(chance: float) -> float:
 
 def _classes(logits: Floats) -> Floats:
     """The chances of contradiction, entailment and neutral, forth and back."""
-    powers = np.exp([logits[FORTH], logits[BACK]], dtype=float)
+    powers = np.exp([logits[pieces.FORTH], logits[pieces.BACK]], dtype=float)
     return np.asarray(powers / powers.sum(1, keepdims=True))
-
-
-def _windows(a: Pieces, b: Pieces) -> Iterator[Inputs]:
-    """A pair that is too long is cut at the same shares of both texts."""
-    count = max(-(-(len(a.ids) + len(b.ids)) // WINDOW), 1)
-    count += count > 1  # Rounding can add a piece to a part.
-
-    def part(text: Pieces, number: int) -> Pieces:
-        own = slice(len(text.ids) * number // count, len(text.ids) * (number + 1) // count)
-        return Pieces(text.ids[own], text.forms[own])
-
-    return (join(part(a, number), part(b, number)) for number in range(count))
 
 
 class Judge:
@@ -157,11 +132,11 @@ class Judge:
     def split(self) -> Splitter:
         return self._vocabulary.split
 
-    def windows(self, pair: StringPair) -> Iterator[Inputs]:
+    def _windows(self, pair: StringPair) -> list[Inputs]:
         # A respelt "2 kW." brings its own stop. A judge that was saved by 1.1 keeps its inputs.
         if "calibration" not in self._arrays:
             pair = _DOUBLED_STOP.sub(".", pair[0]), _DOUBLED_STOP.sub(".", pair[1])
-        return _windows(*map(self._vocabulary.split, pair))
+        return windows(*map(self.split, pair))
 
     def logits(self, stack: Inputs) -> Floats:
         """The network's output for each of some windows of one length."""
@@ -169,11 +144,11 @@ class Judge:
         return self._model.run({"vectors": vectors, "marks": stack.marks})
 
     def _reading(self, logits: Floats) -> Reading:
-        low, high = SCORE_RANGE
-        score = min(max(low + (high - low) * _sigmoid(logits[SCORE]), 0), 5)
+        low, high = pieces.SCORE_RANGE
+        score = min(max(low + (high - low) * _sigmoid(logits[pieces.SCORE]), 0), 5)
         contradicts, entails, _ = _classes(logits).T.tolist()
         # A judge that was saved without a decision holds the weights of one of its own.
-        signs = [logits[SAME], logits[SCORE], log_odds(min(entails)), 1]
+        signs = [logits[pieces.SAME], logits[pieces.SCORE], log_odds(min(entails)), 1]
         same = _sigmoid(np.dot(signs, self._arrays.get("calibration", (1, 0, 0, 0))))
         return Reading(score, same, *entails, *contradicts)
 
@@ -181,52 +156,42 @@ class Judge:
         contradicted, follows, _ = _classes(logits)[0].tolist()
         words, doubts = self.split.words(claim), np.full(len(claim.split()), -np.inf)
         np.maximum.at(doubts, words, logits[-1 - len(words) : -1])
-        support, idle = _sigmoid(logits[SUPPORT]), _sigmoid(logits[IDLE])
+        support, idle = _sigmoid(logits[pieces.SUPPORT]), _sigmoid(logits[pieces.IDLE])
         return ClaimReading(support, follows, contradicted, idle, list(map(_sigmoid, doubts)))
 
     def read_claims(self, pairs: Sequence[StringPair], source: Sightings) -> list[ClaimReading]:
         """Each is evidence from the source, and a claim. Together they must fit the window."""
-        windows = ((p, join(self.split(p[0]), self.split(p[1]), source)) for p in set(pairs))
-        with passes(self.logits, windows) as outputs:
-            logits = outputs()
+        asked = dict.fromkeys(pairs)
+        inputs = (join(self.split(a), self.split(b), source) for a, b in asked)
+        logits = dict(zip(asked, passes(self.logits, inputs), strict=True))
         return [self._claim_reading(pair[1], logits[pair]) for pair in pairs]
 
-    def read(self, questions: Sequence[Question]) -> list[Reading]:
-        with self.reading(questions) as finish:
-            return finish()
-
-    @contextmanager
-    def reading(self, questions: Iterable[Question]) -> Iterator[Callable[[], list[Reading]]]:
-        """Starts on each question as it comes, and yields a function that waits for the answers."""
-        asked: list[Question] = []
-        found: dict[StringPair, Reading] = {}
+    def read(self, questions: Iterable[Question]) -> list[Reading]:
+        """Starts on each as it comes, so whatever makes them runs beside the network."""
+        questions, again = tee(questions)
+        found: dict[Question, Reading] = {}
         counts: dict[StringPair, int] = {}
 
-        def unread() -> Iterator[tuple[tuple[StringPair, int], Inputs]]:
-            for pair in questions:
-                asked.append(pair)
-                if isinstance(pair, Reading) or pair in counts:
+        def unread() -> Iterator[Inputs]:
+            for pair in unique_everseen(questions):
+                if isinstance(pair, Reading):
+                    found[pair] = pair
                     continue
                 with self._lock:
                     known = self._recent.get(pair)
                 if known:
                     found[pair] = known[1]
-                    continue
-                for number, window in enumerate(self.windows(pair)):
-                    counts[pair] = number + 1
-                    yield (pair, number), window
+                else:
+                    counts[pair] = len(inputs := self._windows(pair))
+                    yield from inputs
 
-        def finish() -> list[Reading]:
-            logits = outputs()
-            for pair, count in counts.items():
-                found[pair] = join_readings([self._reading(logits[pair, n]) for n in range(count)])
-                size = min(_ENTRY_CHARACTERS + sum(map(len, pair)), _REMEMBERED_CHARACTERS)
-                with self._lock:
-                    self._recent[pair] = size, found[pair]
-            return [each if isinstance(each, Reading) else found[each] for each in asked]
-
-        with passes(self.logits, unread()) as outputs:
-            yield finish
+        logits = split_into(passes(self.logits, unread()), counts.values())
+        for pair, own in zip(counts, logits, strict=True):
+            found[pair] = join_readings(list(map(self._reading, own)))
+            size = min(_ENTRY_CHARACTERS + sum(map(len, pair)), _REMEMBERED_CHARACTERS)
+            with self._lock:
+                self._recent[pair] = size, found[pair]
+        return [found[each] for each in again]
 
 
 @cache

@@ -117,3 +117,15 @@ def join(a: Pieces, b: Pieces, source: Sightings | None = None) -> Inputs:
         np.array([START, *a.ids, SEPARATOR, *b.ids, SEPARATOR], dtype=np.int64),
         np.array([0, *_marks(a.forms, b.forms), 0, *second], dtype=np.int64),
     )
+
+
+def windows(a: Pieces, b: Pieces) -> list[Inputs]:
+    """A pair that is too long is cut at the same shares of both texts."""
+    count = max(-(-(len(a.ids) + len(b.ids)) // WINDOW), 1)
+    count += count > 1  # Rounding can add a piece to a part.
+
+    def part(text: Pieces, number: int) -> Pieces:
+        own = slice(len(text.ids) * number // count, len(text.ids) * (number + 1) // count)
+        return Pieces(text.ids[own], text.forms[own])
+
+    return [join(part(a, number), part(b, number)) for number in range(count)]

@@ -48,6 +48,4 @@ def untuned_nli(cases: Sequence[tuple[str, Sequence[str]]]) -> list[float]:
         join(model.split(a), model.split(b)) for a, (b, _) in zip(premises, cases, strict=True)
     ]
     model.quantise(inputs[:: len(inputs) // _SAMPLE + 1])
-    with passes(model.logits, enumerate(inputs)) as outputs:
-        logits = outputs()
-    return [float(torch.tensor(logits[i][FORTH]).softmax(0)[1]) for i in range(len(inputs))]
+    return [float(torch.tensor(own[FORTH]).softmax(0)[1]) for own in passes(model.logits, inputs)]
