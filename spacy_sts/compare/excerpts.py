@@ -37,15 +37,12 @@ def _respelt(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Toke
 
 def _recased(ours: list[Token], theirs: list[Token]) -> list[Token]:
     """A word in capitals falls into other pieces, so it is written as the other text has it."""
-    if spell(ours).isupper():
-        return ours  # The judge reads it in lower case.
-    known = {t.text.upper(): t.text for t in theirs if not t.text.isupper() and t.text.isalpha()}
-    return [
-        t._replace(text=known[t.text])
-        if t.text in known and len(t.text) >= _SHORTEST_RECASED
-        else t
-        for t in ours
-    ]
+    capitals = {t.text for t in ours if t.text.isupper() and len(t.text) >= _SHORTEST_RECASED}
+    if not capitals or spell(ours).isupper():  # The judge reads such a text in lower case.
+        return ours
+    words = (t.text for t in theirs if t.text.isalpha() and not t.text.isupper())
+    known = {word.upper(): word for word in words if word.upper() in capitals}
+    return [t._replace(text=known.get(t.text, t.text)) for t in ours]
 
 
 class Excerpts(NamedTuple):

@@ -8,11 +8,12 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from more_itertools import flatten
 
 from spacy_sts.compare.assessment import Referee
 from spacy_sts.compare.comparison import Comparison
 from spacy_sts.compare.decision import FAITHFUL, SAME, SUPPORT, Curve, Decision, decision_file
-from spacy_sts.compare.grid import Grid, PassagePair, Ruled, grids
+from spacy_sts.compare.grid import Grid, grids
 from spacy_sts.compare.passages import match_passages
 from spacy_sts.encoders.finding import find_encoder
 from spacy_sts.encoders.products import one_blas_thread
@@ -77,7 +78,7 @@ class FeatureExtractor:
             name: files[name] for name in own if name in files or name not in JUDGES_DECISIONS
         }
         same = files.get(decision_file(SAME))
-        self.reach = Decision.from_bytes(same).reach if same else None
+        self._same = Decision.from_bytes(same) if same else _AS_THE_JUDGE_SAYS
         families = families_of(self.names)
         self._steps = [self._step(each) for each in families if not isinstance(each, Judged)]
         computed = [name for family in families for name in family.names]
@@ -117,13 +118,20 @@ class FeatureExtractor:
             files |= copies
         elif ENCODER in needs:
             source = shipped_encoder("base" if ENGLISH in needs else "multilingual")
-        return cls(
-            _settings(names, Preprocessing.of(preprocessing or {}), source), files, device=device
-        )
+        settings = {
+            "features": names,
+            "preprocessing": preprocessing or {},
+            "encoder": source and source.to_dict(),
+        }
+        return cls(settings, files, device=device)
 
     @property
     def settings(self) -> dict[str, Any]:
-        return _settings(self.names, self.preprocessing, self.encoder)
+        return {
+            "features": list(self.names),
+            "preprocessing": asdict(self.preprocessing),
+            "encoder": self.encoder and self.encoder.to_dict(),
+        }
 
     @cached_property
     def fingerprint(self) -> str:
@@ -150,13 +158,10 @@ class FeatureExtractor:
     @cached_property
     def referee(self) -> Referee | None:
         """The judge that its features read, if they read one."""
-        if not self.judged:
-            return None
-        own = self.files.get(decision_file(SAME))
-        return Referee(Judge(self.files), Decision.from_bytes(own) if own else _AS_THE_JUDGE_SAYS)
+        return Referee(Judge(self.files), self._same) if self.judged else None
 
     def compare(self, pairs: Iterable[AnalysisPair]) -> list[Comparison]:
-        return [Comparison(self.analyser, pair, self.reach) for pair in pairs]
+        return [Comparison(self.analyser, pair, self._same.reach) for pair in pairs]
 
     def compute(
         self, comparisons: Iterable[Comparison], *, with_judge: bool = True, as_given: bool = False
@@ -178,33 +183,19 @@ class FeatureExtractor:
         pairs = [each.given if as_given else each.texts for each in comparisons]
         matches = [match_passages(self.analyser, a, b) for a, b in pairs]
         ruled = [each.ruled for each, own in zip(comparisons, matches, strict=True) for _ in own]
-        rows = self._passage_rows([match[:2] for found in matches for match in found], ruled)
+        rows = np.empty((len(ruled), len(self._is_conflict)))
+        with one_blas_thread():
+            for positions, grid in grids([match[:2] for match in flatten(matches)], ruled):
+                columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
+                rows[positions] = np.concatenate(columns, axis=1)
+        rows = rows.round(9)  # Padding changes the order of sums, and with it the last digits.
         if len(rows) == len(pairs):
             return rows
         starts = np.cumsum([0, *map(len, matches[:-1])])
-        weights = np.array([match.weight for found in matches for match in found])
+        weights = np.array([match.weight for match in flatten(matches)])
         means = np.add.reduceat(rows * weights[:, None], starts)
         # One contradiction matters however long the texts are, so conflicts are not averaged.
         return np.where(self._is_conflict, np.maximum.reduceat(rows, starts), means)
 
-    def _passage_rows(self, pairs: Sequence[PassagePair], ruled: Sequence[Ruled]) -> Floats:
-        rows = np.empty((len(pairs), len(self._is_conflict)))
-        with one_blas_thread():
-            for positions, grid in grids(pairs, ruled):
-                columns = [step(grid).reshape(len(positions), -1) for step in self._steps]
-                rows[positions] = np.concatenate(columns, axis=1)
-        # Padding changes the order of sums, and with it the last digits.
-        return rows.round(9)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(FeatureExtractor, device=self.device), (self.settings, self.files)
-
-
-def _settings(
-    names: Sequence[str], preprocessing: Preprocessing, encoder: EncoderSource | None
-) -> dict[str, Any]:
-    return {
-        "features": list(names),
-        "preprocessing": asdict(preprocessing),
-        "encoder": encoder.to_dict() if encoder else None,
-    }

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -34,8 +35,6 @@ from spacy_sts.verify.verifier import Verifier
 
 MODEL_KEY = "sts_model"
 """An empty span group whose ``attrs`` name the model that answers the Doc's extensions."""
-
-FEATURES_FORMAT = FolderFormat("feature set", version=1)
 
 LIVE_COMPONENTS: "WeakSet[AnalysingComponent]" = WeakSet()
 
@@ -94,7 +93,7 @@ class AnalysingComponent(Component):
 
     def __init__(self, nlp: Language, device: str | None) -> None:
         super().__init__(nlp)
-        self._device = device
+        self.device = device
         # A sourced component serves a pipeline with another Vocab than its own.
         self._latest_vocab = nlp.vocab
         LIVE_COMPONENTS.add(self)
@@ -102,10 +101,6 @@ class AnalysingComponent(Component):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         LIVE_COMPONENTS.add(self)
-
-    @property
-    def device(self) -> str | None:
-        return self._device
 
     @property
     @abstractmethod
@@ -142,8 +137,7 @@ class AnalysingComponent(Component):
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        data: bytes = srsly.msgpack_dumps(dict(self._content()))
-        return data
+        return bytes(srsly.msgpack_dumps(dict(self._content())))
 
     def from_bytes(self: _Kind, data: bytes, *, exclude: Iterable[str] = ()) -> _Kind:
         try:
@@ -155,18 +149,15 @@ class AnalysingComponent(Component):
 
 
 class FeaturesComponent(AnalysingComponent):
-    _format = FEATURES_FORMAT
+    _format = FolderFormat("feature set", version=1)
 
     def __init__(self, nlp: Language, features: str | Sequence[str], device: str | None) -> None:
         self._names = feature_names(features)
-        self._extractor: FeatureExtractor | None = None
         super().__init__(nlp, device)
 
-    @property
+    @cached_property
     def extractor(self) -> FeatureExtractor:
-        if self._extractor is None:
-            self._extractor = FeatureExtractor.create(self._names, device=self._device)
-        return self._extractor
+        return FeatureExtractor.create(self._names, device=self.device)
 
     @property
     def fingerprint(self) -> str:
@@ -177,7 +168,7 @@ class FeaturesComponent(AnalysingComponent):
 
     def _restore(self, content: Mapping[str, bytes], source: str) -> None:
         settings = self._format.verify(content, source)
-        self._extractor = FeatureExtractor(settings, content, device=self._device)
+        self.extractor = FeatureExtractor(settings, content, device=self.device)
 
 
 class StsComponent(AnalysingComponent):
@@ -192,12 +183,12 @@ class StsComponent(AnalysingComponent):
     def sts_model(self) -> Model:
         """Not named ``model``: spaCy reads that attribute while it builds a pipeline."""
         if not isinstance(self._model, Model):
-            self._model = open_model(self._model, self._device)
+            self._model = open_model(self._model, self.device)
         return self._model
 
     @sts_model.setter
     def sts_model(self, model: Model) -> None:
-        self._model = open_model(model, self._device)
+        self._model = open_model(model, self.device)
 
     @property
     def extractor(self) -> FeatureExtractor:
@@ -221,22 +212,19 @@ class StsComponent(AnalysingComponent):
         return content_of(self.sts_model)
 
     def _restore(self, content: Mapping[str, bytes], source: str) -> None:
-        self._model = Model(content, source, self._device)
+        self._model = Model(content, source, self.device)
 
 
 def last_component(nlp: Language, kind: type[_Kind]) -> _Kind | None:
-    if not isinstance(nlp, Language):
-        raise ModelError(f"Expected a pipeline such as spacy_sts.load(), not {type(nlp).__name__}.")
-    return next((part for _, part in reversed(nlp.pipeline) if isinstance(part, kind)), None)
-
-
-def sts_of(nlp: Language) -> StsComponent:
     if not isinstance(nlp, Language):
         raise InputTypeError(
             "The first argument must be a pipeline, such as spacy_sts.load(), "
             f"not a {type(nlp).__name__}."
         )
-    component = last_component(nlp, StsComponent)
-    if component is None:
+    return next((part for _, part in reversed(nlp.pipeline) if isinstance(part, kind)), None)
+
+
+def sts_of(nlp: Language) -> StsComponent:
+    if (component := last_component(nlp, StsComponent)) is None:
         raise ModelError('The pipeline has no model. Run nlp.add_pipe("sts"), or spacy_sts.load().')
     return component

@@ -36,23 +36,19 @@ ALIGNMENT_KEY = "sts_alignment"
 _Kind = TypeVar("_Kind", bound=AnalysingComponent)
 
 
-def _named_by(doc: Doc, components: Iterable[_Kind]) -> _Kind | None:
-    if MODEL_KEY not in doc.spans:
-        return None
-    fingerprint = doc.spans[MODEL_KEY].attrs.get("model")
-    for component in sorted(components, key=lambda part: not part.serves(doc.vocab)):
-        # A model that will not open is not this Doc's; its own pipeline reports why.
-        with suppress(StsError):
-            if component.fingerprint == fingerprint:
-                return component
-    return None
+def _is_named(doc: Doc, component: AnalysingComponent) -> bool:
+    # A model that will not open is not this Doc's; its own pipeline reports why.
+    with suppress(StsError):
+        group = doc.spans.get(MODEL_KEY)
+        return group is not None and group.attrs.get("model") == component.fingerprint
+    return False
 
 
 def _candidates(doc: Doc, kind: type[_Kind]) -> list[_Kind]:
     live = [part for part in LIVE_COMPONENTS.copy() if isinstance(part, kind)]
-    if named := _named_by(doc, live):
-        return [named]
     sharing = [part for part in live if part.serves(doc.vocab)]
+    if named := next((part for part in sharing + live if _is_named(doc, part)), None):
+        return [named]
     with_model = [part for part in sharing if isinstance(part, StsComponent)]
     return list({part.fingerprint: part for part in with_model or sharing}.values())
 
@@ -158,16 +154,12 @@ def _store(
     write_group(doc, ALIGNMENT_KEY, spans, **attrs)
 
 
+OF_FEATURES = sts_features, sts_align
+OF_A_MODEL = similarity_sts, sts_verdict, sts_explain, sts_verify, sts_diff
+
+
 def register_extensions() -> None:
     for kind in (Doc, Span):
         kind.set_extension("sts_vector", getter=sts_vector, force=True)
-        for method in (
-            similarity_sts,
-            sts_features,
-            sts_align,
-            sts_verdict,
-            sts_explain,
-            sts_verify,
-            sts_diff,
-        ):
+        for method in (*OF_FEATURES, *OF_A_MODEL):
             kind.set_extension(method.__name__, method=method, force=True)

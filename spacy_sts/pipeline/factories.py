@@ -6,8 +6,10 @@ from spacy.language import Language
 from spacy_sts.encoders.sources import registry
 from spacy_sts.model.model import DEFAULT_MODEL
 from spacy_sts.pipeline.components import FeaturesComponent, PhrasesComponent, StsComponent
-from spacy_sts.pipeline.extensions import register_extensions
+from spacy_sts.pipeline.extensions import OF_A_MODEL, OF_FEATURES, register_extensions
 from spacy_sts.pipeline.spacing import SpacingComponent
+
+_ASSIGNED = ["doc.spans", "doc._.sts_vector", *(f"doc._.{f.__name__}" for f in OF_FEATURES)]
 
 register_extensions()
 spacy.registry.sts_encoders = registry  # type: ignore[attr-defined]
@@ -26,7 +28,7 @@ def make_sts_phrases(nlp: Language, name: str) -> PhrasesComponent:
 @Language.factory(
     "sts_features",
     default_config={"features": "lite", "device": None},
-    assigns=["doc.spans", "doc._.sts_vector", "doc._.sts_features", "doc._.sts_align"],
+    assigns=_ASSIGNED,
     requires=["token.tag"],
 )
 def make_sts_features(
@@ -38,15 +40,7 @@ def make_sts_features(
 @Language.factory(
     "sts",
     default_config={"model": DEFAULT_MODEL, "device": None},
-    assigns=[
-        "doc.spans",
-        "doc._.sts_vector",
-        "doc._.sts_features",
-        "doc._.sts_align",
-        "doc._.similarity_sts",
-        "doc._.sts_verdict",
-        "doc._.sts_explain",
-    ],
+    assigns=_ASSIGNED + [f"doc._.{method.__name__}" for method in OF_A_MODEL],
     requires=["token.tag"],
 )
 def make_sts(nlp: Language, name: str, model: str, device: str | None) -> StsComponent:

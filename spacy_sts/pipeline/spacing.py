@@ -77,19 +77,15 @@ class SpacingComponent:
         self.nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        return doc
+        return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            self._annotate(batch)
+            untidy = [(doc, pieces) for doc in batch if (pieces := _pieces(doc, self.nlp))]
+            copies = (_tidy_copy(*each) for each in untidy)
+            for name, component in self.nlp.pipeline:
+                if name in _ANNOTATORS:
+                    copies = component.pipe(copies)  # type: ignore[attr-defined]
+            for copy, each in zip(copies, untidy, strict=True):
+                _copy_annotation(copy, *each)
             yield from batch
-
-    def _annotate(self, docs: list[Doc]) -> None:
-        untidy = [(doc, pieces) for doc in docs if (pieces := _pieces(doc, self.nlp))]
-        copies = (_tidy_copy(*each) for each in untidy)
-        for name, component in self.nlp.pipeline:
-            if name in _ANNOTATORS:
-                copies = component.pipe(copies)  # type: ignore[attr-defined]
-        for copy, each in zip(copies, untidy, strict=True):
-            _copy_annotation(copy, *each)

@@ -7,6 +7,7 @@ import ctypes
 import multiprocessing
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -90,25 +91,16 @@ def _session_on(device: str | None, model: bytes | str, options: Any) -> Any:
     return session
 
 
+@dataclass(eq=False, repr=False)
 class OnnxModel:
-    """Opens its session on first use, and again in a forked child.
+    """Opens its session on first use, and again in a forked child."""
 
-    ``weights`` gives, by name, the initialisers that the model keeps outside its file.
-    """
-
-    def __init__(
-        self,
-        model: bytes | str,
-        *,
-        threaded: bool = False,
-        device: str | None = None,
-        weights: Mapping[str, NDArray[Any]] | None = None,
-    ):
-        self._model = model
-        self._threaded = threaded
-        self._device = device
-        self._weights = weights or {}
-        self._sessions: dict[int, Any] = {}
+    model: bytes | str
+    threaded: bool = False
+    device: str | None = None
+    weights: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """By name, the initialisers that the model keeps outside its file."""
+    _sessions: dict[int, Any] = field(default_factory=dict, init=False)
 
     @property
     def input_names(self) -> list[str]:
@@ -131,16 +123,16 @@ class OnnxModel:
         if os.environ.get("ORT_DISABLE_TELEMETRY") != "0":
             onnxruntime.disable_telemetry_events()  # The host may have loaded it before us.
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = usable_threads() if self._threaded else 1
+        options.intra_op_num_threads = usable_threads() if self.threaded else 1
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, self._weights.values()))
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, self.weights.values()))
         if values:
-            options.add_external_initializers(list(self._weights), values)
-        if is_cpu(self._device):
-            session = onnxruntime.InferenceSession(self._model, options, [_CPU])
+            options.add_external_initializers(list(self.weights), values)
+        if is_cpu(self.device):
+            session = onnxruntime.InferenceSession(self.model, options, [_CPU])
         else:
-            session = _session_on(self._device, self._model, options)
+            session = _session_on(self.device, self.model, options)
         # The session may go on reading the values, but does not keep them alive.
         _SESSIONS[session] = values
         return session

@@ -130,10 +130,6 @@ def _keep(whole: Annotation, pieces: list[Piece]) -> Annotation:
     )
 
 
-def read_annotation(doc: Doc) -> Annotation:
-    return tidied(_read_every_token(doc))
-
-
 def tidied(annotation: Annotation) -> Annotation:
     """With only the tokens that are read, as they are read."""
     if not is_tidy(annotation.texts):
@@ -144,12 +140,12 @@ def tidied(annotation: Annotation) -> Annotation:
     return annotation
 
 
-def _read_every_token(doc: Doc) -> Annotation:
+def read_annotation(doc: Doc) -> Annotation:
     table = doc.to_array(_COLUMNS).T
     orths, spaces, tags, universal, _, deps, _ = table.tolist()
     _, _, _, _, offsets, _, starts = table.view(np.int64).tolist()
     strings = doc.vocab.strings
-    return Annotation(
+    every_token = Annotation(
         tuple([unicodedata.normalize("NFC", strings[orth]) for orth in orths]),
         tuple(spaces),
         tuple([_penn_tag(strings[tag], pos) for tag, pos in zip(tags, universal, strict=True)]),
@@ -158,6 +154,7 @@ def _read_every_token(doc: Doc) -> Annotation:
         tuple([i for i, start in enumerate(starts) if i and start == 1]),
         own_phrases(doc),
     )
+    return tidied(every_token)
 
 
 def overlap(first: Range, second: Range) -> bool:
