@@ -15,11 +15,11 @@ import torch
 from spacy_sts.judge.learning.examples import Example, Inference
 from spacy_sts.judge.learning.export import to_onnx
 from spacy_sts.judge.learning.fitting import Trainer, batches
-from spacy_sts.judge.learning.transformer import Network, pretrained
-from spacy_sts.judge.learning.vocabulary import compact_vocabulary
+from spacy_sts.judge.learning.transformer import Network
 from spacy_sts.judge.network import GRAPH_FILE, VOCABULARY_FILE
 from spacy_sts.judge.pieces import Vocabulary
 from spacy_sts.support.arrays import LEARNED, read_arrays
+from training.judge.checkpoint import compact_vocabulary, pretrained
 from training.judge.rows import EPOCHS, epoch_rows, require_no_leak
 from training.options import parse_options
 

@@ -6,13 +6,12 @@ from functools import cache
 import torch
 
 from spacy_sts.judge.learning.export import to_onnx
-from spacy_sts.judge.learning.transformer import pretrained
-from spacy_sts.judge.learning.vocabulary import hub_pieces
 from spacy_sts.judge.passes import passes
 from spacy_sts.judge.pieces import FORTH, Inputs, Splitter, join
 from spacy_sts.support.arrays import Floats
 from spacy_sts.support.runtime import OnnxModel
 from training.build.build_judge import CHECKPOINT
+from training.judge.checkpoint import hub_pieces, pretrained
 from training.judge.claims import read_source
 
 _SAMPLE = 40

@@ -1,10 +1,6 @@
 """DeBERTa-v3 with the judge's heads, written plainly, which trains faster than the general one."""
 
-import json
-from pathlib import Path
-
 import torch
-from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,14 +13,6 @@ EPSILON = 1e-7
 LONGEST = WINDOW + 3
 NO_DOUBT = -20.0
 _EXACT_DISTANCE, _FURTHEST = 128, 511
-
-_LAYER_NAMES = {
-    "attention.output.dense": "merge",
-    "attention.output.LayerNorm": "first_norm",
-    "intermediate.dense": "widen",
-    "output.dense": "narrow",
-    "output.LayerNorm": "second_norm",
-}
 
 
 def position_rows(distances: Tensor) -> Tensor:
@@ -119,28 +107,3 @@ class Network(nn.Module):
         mean = (functional.normalize(claimed.float(), 1) * doubts).sum(1, keepdim=True)
         support = self.support(torch.cat([forth, largest, mean], 1))
         return torch.cat([own[:, :2], forth, own[:, 2:], support, doubts], 1)
-
-
-def pretrained(name: str) -> tuple[Network, Tensor]:
-    """An entailment model of the hub, and its word vectors."""
-    from safetensors.torch import load_file
-
-    config = json.loads(Path(hf_hub_download(name, "config.json")).read_bytes())
-    stored = load_file(hf_hub_download(name, "model.safetensors"))
-    network = Network(config["hidden_size"], config["num_hidden_layers"])
-    names = {"deberta.embeddings.LayerNorm": "input_norm", "pooler.dense": "pooler"}
-    weights = network.state_dict()
-    for part in ("weight", "bias"):
-        weights[f"classifier.{part}"] = stored[f"classifier.{part}"]
-        weights |= {f"{ours}.{part}": stored[f"{theirs}.{part}"] for theirs, ours in names.items()}
-        for number in range(len(network.layers)):
-            source, target = f"deberta.encoder.layer.{number}", f"layers.{number}"
-            for theirs, ours in _LAYER_NAMES.items():
-                weights[f"{target}.{ours}.{part}"] = stored[f"{source}.{theirs}.{part}"]
-            uses = (f"{source}.attention.self.{use}_proj" for use in ("query", "key", "value"))
-            weights[f"{target}.project.{part}"] = torch.cat([stored[f"{u}.{part}"] for u in uses])
-    table = stored["deberta.encoder.rel_embeddings.weight"]
-    norm = [stored[f"deberta.encoder.LayerNorm.{part}"] for part in ("weight", "bias")]
-    weights["positions"] = functional.layer_norm(table, table.shape[1:], norm[0], norm[1], EPSILON)
-    network.load_state_dict(weights)
-    return network, stored["deberta.embeddings.word_embeddings.weight"]
