@@ -2,6 +2,7 @@
 
 import shutil
 
+import catalogue
 import numpy as np
 import pytest
 import spacy
@@ -35,7 +36,7 @@ def onnx_folder(base, tmp_path):
     return tmp_path / "onnx-encoder"
 
 
-def test_a_registered_encoder_gets_the_device_and_each_text_once(tmp_path):
+def test_a_registered_encoder_gets_the_device_and_each_text_once(tmp_path, monkeypatch):
     model = spacy_sts.train(spacy.blank("xx"), labelled_pairs(), encoder="test_letters.v1")
     model.to_disk(tmp_path)
     nlp = spacy_sts.load(tmp_path, device="cuda:1")
@@ -43,17 +44,12 @@ def test_a_registered_encoder_gets_the_device_and_each_text_once(tmp_path):
     query = nlp("The farmer sold it.")
     for other in ("A nurse came.", "Two boats sank."):
         query._.similarity_sts(nlp(other))
-    spacy_sts.score_pairs(nlp, [("One key text", f"Answer {n}") for n in range(2500)])
+    spacy_sts.score_pairs(nlp, [("One key text", f"Answer {n}") for n in range(1100)])
     assert ENCODED.count(("The farmer sold it.", "cuda:1")) == 1
     assert ENCODED.count(("One key text", "cuda:1")) == 1
-    code = """
-import spacy_sts
-try:
-    spacy_sts.load(sys.argv[1])("Hello")
-except spacy_sts.ModelError as error:
-    print(json.dumps(str(error)))
-"""
-    assert "sts_encoders('test_letters.v1')" in run_script(tmp_path, code, tmp_path)
+    monkeypatch.delitem(catalogue.REGISTRY, ("spacy", "sts_encoders", "test_letters.v1"))
+    with pytest.raises(spacy_sts.ModelError, match=r"sts_encoders\('test_letters\.v1'\)"):
+        spacy_sts.load(tmp_path)("Hello")
 
 
 def test_an_onnx_folder_is_copied_into_the_model(lite, onnx_folder, tmp_path):

@@ -212,3 +212,14 @@ def test_a_pipeline_without_sts_and_unknown_names(parser):
 def test_every_extension_is_on_spans_too():
     for name in ("similarity_sts", "sts_vector", "sts_features", "sts_align", "sts_explain"):
         assert Doc.has_extension(name) and Span.has_extension(name)
+
+
+def test_sts_declares_every_extension_that_it_answers(lite):
+    declared = {name.removeprefix("doc._.") for name in lite.get_pipe_meta("sts").assigns}
+    assert declared - {"doc.spans"} == {name for name in dir(lite("Hi")._) if "sts" in name}
+
+
+@pytest.mark.parametrize("function", [spacy_sts.train, spacy_sts.score_pairs])
+def test_what_is_no_pipeline_is_a_type_error(function):
+    with pytest.raises(spacy_sts.InputTypeError, match="must be a pipeline"):
+        function("core", [("a", "b", 1)])
