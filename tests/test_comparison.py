@@ -22,7 +22,8 @@ ROUTES = {
     "claim": lambda nlp, a, b: nlp(a)._.sts_verify(b),
     "match": lambda nlp, a, b: spacy_sts.Index(nlp, [a]).search(b),
     "link": lambda nlp, a, b: spacy_sts.Index(nlp, [a]).link([b], min_relevance=0),
-    "veto": lambda nlp, a, b: spacy_sts.Index(nlp, [a, b]).deduplicate(min_score=0).kept_apart,
+    "veto": lambda nlp, a, b: spacy_sts.Index(nlp, [a, b]).duplicates(min_score=0),
+    "audit": lambda nlp, a, b: spacy_sts.Index(nlp, [a, b]).deduplicate(min_score=0).kept_apart,
 }
 
 
@@ -46,7 +47,9 @@ def test_the_rules_run_once_and_the_judge_reads_nothing_twice(core, route, pair,
         core,
         *(text.replace("The ", f"The {route} ").replace("the ", f"the {route} ") for text in pair),
     )
-    assert set(ruled.values()) == set(read.values()) == {1}
+    assert set(read.values()) == {1}
+    # An audit is made when it is read, from the few pairs that it lists: no Comparison is kept.
+    assert set(ruled.values()) == {2 if route == "audit" else 1}
 
 
 def outline(text):

@@ -191,8 +191,8 @@ def test_random_edits_are_all_found_and_nothing_else(lite, seed):
 
 
 def test_the_judge_reads_only_what_was_edited(lite, monkeypatch):
-    read, windows = [], Judge.windows
-    monkeypatch.setattr(Judge, "windows", lambda *both: read.append(both[1]) or windows(*both))
+    read, windows = [], Judge._windows
+    monkeypatch.setattr(Judge, "_windows", lambda *both: read.append(both[1]) or windows(*both))
     old = LEASE.replace("500", "517")
     lite(old)._.sts_diff(RAISED + "Lost keys are replaced at the end.")
     assert read == [("The rent is $517.", "The rent is $600.")]
