@@ -1,4 +1,4 @@
-"""A network as an 8-bit ONNX graph for pairs of one length, in ONNX Runtime's fused operators."""
+"""A network as an 8-bit ONNX graph for pairs of one length, with ONNX Runtime's own operators."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -40,8 +40,11 @@ judge (float[pairs, pieces, width] vectors, int64[pairs, pieces] marks)
     claim_mark = Constant<value_ints = [{MARKS_A_PAIR}]>()
     no_doubt = Constant<value_float = {NO_DOUBT}>()
     in_heads = Constant<value_ints = [0, 0, -1, {HEAD_WIDTH}]>()
+    in_runs = Constant<value_ints = [0, -1, {HEAD_WIDTH}]>()
     flat = Constant<value_ints = [0, 0, -1]>()
     kept = Constant<value_ints = [0, 0]>()
+    count = Shape<end = 1>(marks)
+    by_pair = Concat<axis = 0>(zero, count, rest)
     length = Shape<start = 1>(marks)
     last = Sub(length, one)
     nearest = Sub(middle, last)
@@ -64,25 +67,32 @@ _POSITIONS = """
     @_wide = Cast<to = 1>(@_table)
     @_all = Mul(@_wide, @_steps)
     @_near = Gather<axis = 1>(@_all, {reach})
-    @_split = Reshape({source}, in_heads)
-    @_heads = Transpose<perm = [0, 2, 1, 3]>(@_split)
-    @_product = com.microsoft.FusedMatMul<transB = 1>(@_heads, @_near)
-    @_flat = Reshape(@_product, flat)
+    @_runs = Reshape({source}, in_runs)
+    @_product = com.microsoft.FusedMatMul<transB = 1>(@_runs, @_near)
+    @_flat = Reshape(@_product, by_pair)
     @_shifted = Slice(@_flat, last, rest, two)
     @_rows = Reshape(@_shifted, square)
     @ = Slice(@_rows, zero, length, three)
 """
 
+# The heads come first, so one product by distance serves all pairs. MultiHeadAttention would
+# transpose everything again.
 # Sum, unlike Add, is not fused with the layer norm, whose fused kernel takes over twice as long.
 _LAYER = """
     {project}
-    @_queries, @_keys, @_values = Split<axis = 2>(@_projected)
+    @_split = Reshape(@_projected, in_heads)
+    @_heads = Transpose<perm = [2, 0, 1, 3]>(@_split)
+    @_queries, @_keys, @_values = Split<axis = 0>(@_heads)
     {forth}
     {back}
     @_turned = Transpose<perm = [0, 1, 3, 2]>(@_back)
     @_bias = Add(@_forth, @_turned)
-    @_read = com.microsoft.MultiHeadAttention<num_heads = {heads}, scale = {scale}>(
-        @_queries, @_keys, @_values, "", "", @_bias)
+    @_match = com.microsoft.FusedMatMul<transB = 1, alpha = {scale}>(@_queries, @_keys)
+    @_scores = Add(@_match, @_bias)
+    @_shares = Softmax(@_scores)
+    @_mixed = MatMul(@_shares, @_values)
+    @_by_piece = Transpose<perm = [1, 2, 0, 3]>(@_mixed)
+    @_read = Reshape(@_by_piece, flat)
     {merge}
     @_first_sum = Sum(@_merged, {source})
     @_middle = LayerNormalization<epsilon = {epsilon}>(@_first_sum, {first_norm})
@@ -181,7 +191,6 @@ def to_onnx(network: Network, sample: Iterable[tuple[Tensor, Tensor, Tensor]]) -
         text += _LAYER.format(
             source=source,
             target=target,
-            heads=len(keys),
             scale=_SCALE,
             epsilon=EPSILON,
             forth=weights.positions(f"{name}_forth", keys, f"{name}_queries", "reach_back"),
