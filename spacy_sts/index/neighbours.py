@@ -1,4 +1,4 @@
-"""The nearest vectors by cosine. One thread does all the work, so results are repeatable."""
+"""The nearest vectors by cosine. One thread builds the graph, so results are repeatable."""
 
 import ctypes
 import sys
@@ -10,13 +10,14 @@ import numpy as np
 from more_itertools import flatten, sliced
 
 from spacy_sts.support.arrays import Floats, Vectors, ratio
+from spacy_sts.support.runtime import usable_threads
 
 MOST_EXACT = 8192
 """Comparing every text with every other is quadratic; past this many, a graph is quicker."""
 _ROWS_AT_ONCE = 256
 
-# Half of usearch's usual effort in building: duplicates are so near that they are easy to find.
-_EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 64}
+# Half of usearch's usual effort: duplicates are so near that they are easy to find.
+_EFFORT: dict[str, Any] = {"expansion_add": 64, "expansion_search": 32}
 
 
 @cache
@@ -85,5 +86,5 @@ class GrowingSet:
         if self._graph is None:
             table = cosine_rows(queries, self._vectors[self._rows])
             return [[self._rows[i] for i in best_positions(values, count)] for values in table]
-        found = self._graph.search(queries, count, threads=1)
+        found = self._graph.search(queries, count, threads=usable_threads())
         return [each.keys.tolist() for each in (found if len(rows) > 1 else [found])]
