@@ -52,7 +52,7 @@ REMOVERS = {"core": ours, SEMHASH: semhash}
 
 
 def main(system: str, table: str, data: Path) -> None:
-    """Two texts are duplicates if labelled pairs join them. Any other removal counts as wrong."""
+    """Two texts are duplicates if labelled pairs join them. Precision counts no other removal."""
     remove = REMOVERS[system]()
     remove(["The model opens on first use.", "The model opens on its first use.", "So it does."])
     pairs = LABELLED[table](data) if table in LABELLED else []
@@ -65,7 +65,10 @@ def main(system: str, table: str, data: Path) -> None:
         groups = DisjointSet(rows)
         needless = sum(groups.merge(a, b) for a, b, label in pairs if label)
         right = sum(groups.connected(*pair) for pair in removed)
-        figures |= {"precision": right / len(removed), "recall": right / needless}
+        apart = {frozenset((groups[a], groups[b])) for a, b, label in pairs if not label}
+        joined = ({groups[a], groups[b]} for a, b in removed)
+        wrong = sum(len(both) == 2 and both in apart for both in joined)
+        figures |= {"precision": right / len(removed), "recall": right / needless, "wrong": wrong}
     print(json.dumps(figures))
 
 

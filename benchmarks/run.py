@@ -158,10 +158,10 @@ def duplicates(data: Path) -> str:
     for table, system in product([TITLES, *LABELLED], REMOVERS):
         found = run_python("-m", "benchmarks.duplicates", system, table, data).figures
         shares = [f"{found[n]:.2f}" if n in found else "" for n in ("precision", "recall")]
-        amounts = f"{found['seconds']:.1f}", f"{found['removed']:,}"
+        amounts = f"{found['seconds']:.1f}", f"{found['removed']:,}", str(found.get("wrong", ""))
         rows.append([f"{found['rows']:,} {table}", system, *amounts, *shares])
-    header = [f"On {cpu_name()}", "System", "Seconds", "Removed", "Precision", "Recall"]
-    return markdown_table(header, rows)
+    header = ["System", "Seconds", "Removed", "Labelled as different", "Precision", "Recall"]
+    return markdown_table([f"On {cpu_name()}", *header], rows)
 
 
 def against(revision: str, data: Path, work: Path, part: str, rounds: int) -> Iterator[list[str]]:
