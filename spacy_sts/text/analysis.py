@@ -159,9 +159,6 @@ class Analyser:
         """A row for each lower-case word, which is empty for a model that has none."""
         return self.sent2vec.word_vectors(words) if self.sent2vec else np.zeros((len(words), 0))
 
-    def forget(self, doc: Doc) -> None:
-        self._cache.pop(doc, None)
-
     def sentences(self, analysis: Analysis) -> tuple[Passage, ...]:
         """At least one passage. A short text's are made when first asked for."""
         if analysis.sentences is None and (whole := analysis.whole) is not None:
