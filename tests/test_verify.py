@@ -269,6 +269,29 @@ def test_a_bare_reply_answers_its_question(lite):
         verify_pairs(lite, pairs, question=asked[:2])
 
 
+@pytest.mark.parametrize(
+    "idle",
+    ["Great question!", "Certainly!", "No problem!", "I couldn't find that.", "I don't know."],
+)
+def test_a_pleasantry_is_no_reply_to_the_question(lite, idle):
+    found = verify(lite, f"{idle} Maria Holt runs the library.", question="Who runs the library?")
+    assert texts(found.skipped) == [idle]
+    assert [claim.label for claim in found.claims] == ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("Is the cafe open on Sundays?", "Of course! Anything else?"),
+        ("Where was Maria Holt born?", "Paris!"),
+        ("Could you tell me if I can bring my dog?", "Yes."),
+    ],
+)
+def test_a_reply_that_sounds_idle_is_checked(lite, question, reply):
+    [claim] = verify(lite, reply, question=question).claims
+    assert claim.label != "supported"
+
+
 def test_min_support_moves_the_threshold_and_no_chance(lite):
     text = "The library is run by Maria Holt."
     usual, strict = verify(lite, text), verify(lite, text, min_support=1)

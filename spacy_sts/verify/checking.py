@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from math import nan
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from spacy_sts.judge.pieces import WINDOW
 from spacy_sts.model.model import Model, compare, judge_of, referee_of
 from spacy_sts.text.annotation import overlap
 from spacy_sts.text.statements.statement import Wording
-from spacy_sts.verify.claims import read_claims
+from spacy_sts.verify.claims import read_claims, replies
 from spacy_sts.verify.evidence import Retrieved
 from spacy_sts.verify.idle import sounds_idle
 from spacy_sts.verify.sources import Parsed, Place, ReadSource
@@ -93,7 +93,10 @@ class Checker:
 
     def check(self, text: ReadSource, source: ReadSource, question: str = "") -> Findings:
         found, skipped, open_claims = list[Finding](), list[Place](), list[tuple[int, Wording]]()
+        answers = set[Place]()
         for origin, statements in enumerate(text.statements):
+            replying = compress(statements, replies(statements, question))
+            answers.update(Place(origin, *each.place) for each in replying)
             for own, claim in zip(statements, read_claims(statements, question), strict=True):
                 place = Place(origin, *own.place)
                 if claim is None or not any(map(str.isalnum, own.wording.text)):
@@ -107,7 +110,9 @@ class Checker:
         for batch in chunked(open_claims, _CLAIMS_AT_ONCE):
             findings = self._examine(text.parse(batch), source)
             for (_, claim), finding in zip(batch, findings, strict=True):
-                if finding.weighed and finding.weighed["idle"] >= 0 and sounds_idle(claim.text):
+                is_idle = finding.weighed and finding.weighed["idle"] >= 0
+                # Any question sounds idle, and a reply is read with one.
+                if is_idle and sounds_idle(claim.text) and finding.claim not in answers:
                     skipped.append(finding.claim)
                 else:
                     found.append(finding)

@@ -33,3 +33,11 @@ def _weights() -> dict[str, float]:
 
 def sounds_idle(text: str) -> bool:
     return sum(_weights().get(cue, 0) for cue in sorted(cues(text))) > 0
+
+
+def is_pleasantry(text: str) -> bool:
+    """Its words must sound idle too, since an exclamation mark makes even "Paris!" do so."""
+    return (
+        sounds_idle(text)
+        and sum(_weights().get(c, 0) for c in sorted(cues(text)) if c.isalpha()) > 0
+    )
