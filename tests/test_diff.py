@@ -240,3 +240,25 @@ def test_the_command(lite, tmp_path, monkeypatch, capsys):
     assert json.loads(capsys.readouterr().out)["meaning_changed"]
     assert main(["diff", "a.md", "c.md", "--fail-on-change"]) == 0
     assert main(["diff", "a.md", "none.md"]) == 1 and "none.md" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("Staff should lock their screens.", "Staff must lock their screens.", "changed"),
+        ("Gifts over £50 must be declared.", "Gifts of £50 or more must be declared.", "changed"),
+        ("Guests must be at least 18.", "Guests must be over 18.", "changed"),
+        ("Gifts over £50 must be declared.", "Gifts above £50 must be declared.", "reworded"),
+        ("Staff shall lock their screens.", "Staff must lock their screens.", "reworded"),
+    ],
+)
+def test_an_edit_of_a_duty_or_a_bound_is_meant(lite, old, new, kind):
+    for a, b in ((old, new), (new, old)):
+        [change] = lite(a)._.sts_diff(b).changes
+        assert (change.kind, bool(change.conflicts)) == (kind, kind == "changed")
+
+
+def test_a_rewording_is_printed_with_its_old_words(lite):
+    opening = "On every day of the week, and from early in the morning until late at night, the"
+    diff = lite(f"{opening} shop is open.")._.sts_diff(f"{opening} store is open.")
+    assert str(diff).endswith(": the shop is open. -> the store is open.")

@@ -1,8 +1,9 @@
 """Naming each edit that a Comparison holds, by the positions of sentences in the two versions."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations, product
 from typing import NamedTuple
 
 from more_itertools import flatten, split_when
@@ -11,15 +12,23 @@ from spacy_sts.compare.assessment import Referee, assess
 from spacy_sts.compare.comparison import Comparison
 from spacy_sts.compare.conflict import TokenConflict
 from spacy_sts.compare.decision import SAME
+from spacy_sts.compare.excerpts import Excerpts
+from spacy_sts.compare.meaning import meaning_conflicts
 from spacy_sts.compare.pairing import Group, in_order
 from spacy_sts.explain.diff.numbering import Numbering
 from spacy_sts.explain.diff.version import Version
 from spacy_sts.judge.network import LIKELY, UNRELATED
+from spacy_sts.lexicon.word_lists import word_set
 from spacy_sts.model.verdicts import A_SAYS_MORE, B_SAYS_MORE, DIFFERENT, label_of
 
 KINDS = "changed", "added", "removed", "moved", "reworded"
 CHANGED, ADDED, REMOVED, MOVED, REWORDED = KINDS
 _FORMATTING, _CROSSED = "formatting", "in another context"
+# People who paraphrase blur these, and so does the judge. Whoever edits a rule means them.
+_DISTINCTIONS = [
+    (word_set("should ought"), word_set("must shall required")),
+    (word_set("over above under below than exceeds exceeding"), word_set("least most or up")),
+]
 
 
 class Edit(NamedTuple):
@@ -32,6 +41,12 @@ class Edit(NamedTuple):
     note: str = ""
 
 
+def _draws_a_distinction(excerpts: Excerpts) -> bool:
+    a, b = (Counter(token.text.lower() for token in own) for own in excerpts)
+    sides = product(_DISTINCTIONS, permutations([a - b, b - a]))
+    return any(weak & x.keys() and strong & y.keys() for (weak, strong), (x, y) in sides)
+
+
 def _read(comparison: Comparison, referee: Referee | None, group: Group) -> tuple[Edit, bool]:
     """The group's verdict, and whether its sentences look like two versions of one."""
     first, pairs = group.pairs[0], comparison.pairing.pairs
@@ -41,6 +56,9 @@ def _read(comparison: Comparison, referee: Referee | None, group: Group) -> tupl
         reading, threshold = found.readings[found.part_of[first]], referee.same.threshold
         conflicts = [*flatten(map(found.conflicts_in, filter(found.is_disputed, group.pairs)))]
         is_alike |= found.are_alike(first)
+        excerpts = comparison.parts[found.part_of[first]].excerpts
+        if not conflicts and _draws_a_distinction(excerpts):
+            reading, conflicts = reading.denied(), meaning_conflicts(None, excerpts)
     else:
         reading, threshold = UNRELATED, LIKELY
         conflicts = [*flatten(comparison.by_rule[number] for number in group.pairs)]

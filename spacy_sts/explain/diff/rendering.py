@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from more_itertools import partition
@@ -45,10 +46,14 @@ def change_text(change: "Change") -> str:
 
 
 def _brief(change: "Change") -> str:
-    if not change.b or change.note.startswith(RENUMBERED):
+    """Both versions, from the word before the first that differs."""
+    if not (change.a and change.b) or change.note.startswith(RENUMBERED):
         return _title(change)
-    text = shown(change.b)
-    return f"{_title(change)}: {text[:_BRIEF]}{'...' * (len(text) > _BRIEF)}"
+    a, b = shown(change.a).split(), shown(change.b).split()
+    start = next((max(i - 1, 0) for i, (x, y) in enumerate(zip_longest(a, b)) if x != y), 0)
+    texts = dict.fromkeys(" ".join(words[start:]) for words in (a, b))
+    brief = (text[:_BRIEF] + "..." * (len(text) > _BRIEF) for text in texts)
+    return f"{_title(change)}: {' -> '.join(brief)}"
 
 
 def diff_text(diff: "Diff") -> str:
