@@ -41,6 +41,9 @@ def firms(lite):
         ("Part II, 1st ed", "part 2 (first edition)", []),
         ("Mark 2.1", "Mary 2.10", ["mark", "2.1"]),
         ("C++ fh50", "C# fh70", ["cplus", "fh50"]),
+        ("Ink 305, S24, 265", "Ink 305XL, S24+, 265S", ["305", "s24", "265"]),
+        ("Ink 305 XL, 128, WX9100", "Ink 305XL, 128GB, WX9100B", []),
+        ("Men's gray coat", "Men grey coat", []),
     ],
 )
 def test_the_words_that_another_text_lacks(a, b, lacking):
@@ -49,6 +52,19 @@ def test_the_words_that_another_text_lacks(a, b, lacking):
     assert [
         word.text for word, state in zip(ours.words, found, strict=True) if not state
     ] == lacking
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Orsa Trail 40 Women's running shoes", "Orsa Trail 40 Men's running shoes"],
+        ["Orsa Power AAA batteries 12 pack", "Orsa Power AA batteries 12 pack"],
+        ["Orsa Pacer 265S", "Orsa Pacer 265"],
+    ],
+)
+def test_a_sister_is_neither_linked_nor_merged(lite, titles):
+    assert Index(lite, [titles[0], *FIRMS]).link(titles[1:]) == [None]
+    assert Index(lite, [{"title": each} for each in titles + FIRMS]).duplicates() == []
 
 
 def test_a_text_links_to_its_partner_and_not_to_a_sister(firms):

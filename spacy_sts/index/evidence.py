@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, Indel
 
 from spacy_sts.index.cells import Cells, Item, is_missing
 from spacy_sts.index.postings import Postings
-from spacy_sts.index.wording import EXACT, Word, Wording, match_words, read_wording
+from spacy_sts.index.wording import EXACT, MEASURE, Word, Wording, match_words, read_wording
 from spacy_sts.lexicon.frequency import frequencies
 from spacy_sts.tables.rows import as_number
 
@@ -33,12 +33,13 @@ _RAREST_SHARE = 1e-8
 _LONG_CODE = 8
 _MOST_REMEMBERED = 2000
 _COLOURS = {
-    "black", "white", "silver", "grey", "gray", "red", "pink", "blue", "green", "yellow", "orange",
-    "purple", "brown", "beige", "navy", "gold", "cyan", "magenta",
+    "black", "white", "silver", "grey", "red", "pink", "blue", "green", "yellow", "orange",
+    "purple", "brown", "beige", "navy", "gold", "cyan", "magenta", "violet", "teal",
 }  # fmt: skip
 _GENERATIONS = {"jr", "sr", "junior", "senior"}
 _SIZES = {"xs", "s", "m", "l", "xl", "xxl", "small", "medium", "large"}
-_CHOICES = _COLOURS, _GENERATIONS, _SIZES, {"mr", "mrs", "ms", "miss"}
+_WEARERS = {"men", "women", "boys", "girls"}
+_CHOICES = _COLOURS, _GENERATIONS, _SIZES, {"mr", "mrs", "ms", "miss"}, _WEARERS, {"aa", "aaa"}
 """Words of which a thing has one, and its sister another."""
 
 _NAMING = re.compile(
@@ -47,7 +48,6 @@ _NAMING = re.compile(
 _ANY_NAME = re.compile(rf"{_NAMING.pattern}|.*(sur|last|family).?name")
 _VARYING = re.compile(r"size|colou?r|variant|capacity|volume|flavou?r|edition")
 _OF_A_HOME = re.compile(r"phone|\btel|fax|zip|post|addr|street|house|family|price")
-_MEASURE = re.compile(r"[\d.]+([mck]?[glm]|[kmgt]b|oz|lbs?|in|inch|ft|w|v|mah|pack)")
 _NAME_WORDS = 3
 # What starts as a telephone number does, or is an e-mail address, may serve a whole family.
 _KEY = re.compile(r"(?![+(]|0\d{9}|.*@)[^\s\d]*(\d[^\w.]?){6,}\S*")
@@ -202,7 +202,7 @@ class Weigher:
             own = {word.text for word, _ in a.lacking() + b.lacking()}
             if own and own <= _GENERATIONS:
                 agrees, found["other_version"] = False, True
-            elif _VARYING.search(header) or (_MEASURE.fullmatch(x) and _MEASURE.fullmatch(y)):
+            elif _VARYING.search(header) or (MEASURE.fullmatch(x) and MEASURE.fullmatch(y)):
                 agrees = not (most or numeric or any({x, y} <= kind for kind in _CHOICES))
                 found["other_version"] = not agrees
             elif _NAMING.match(header):

@@ -17,6 +17,7 @@ _PIECE = re.compile(r"\d+(?:\.\d+)*|\D+")
 _NOISE = re.compile(r"['\u2019]|(?<=\d)(\.0+|st|nd|rd|th)\b(?!\.\d)|(?<=\d),(?=\d{3}\b)")
 _NO_PART_OF_A_CODE = re.compile(r"[^\w.]|_|(?<!\d)\.|\.(?!\d)")
 _SIGN = re.compile(r"(?<=\w)\++|(?<=[a-z])#(?!\w)")
+_SUFFIX = re.compile(r"(?<=\d)([a-z]{1,2}|plus)")
 _SIGNS = {"+": "plus", "#": "sharp"}
 _NUMERALS = {
     word: str(number)
@@ -27,6 +28,10 @@ _NUMERALS = {
     )
     for number, word in enumerate(words.split(), 1)
 }
+_SPELLINGS = {"gray": "grey", "mens": "men", "womens": "women", "ladies": "women"}
+MEASURE = re.compile(r"[\d.]+([mck]?[glm]|[kmgt]b|oz|lbs?|in|inch|ft|w|v|mah|pack)")
+_LONGEST_SERIES = 4
+"""Shops add a letter or two to a longer code. After a short one, they make a sister: 305XL."""
 _MOST_JOINED = 6
 _MOST_LOOSE = 40
 """Of a side's leftover words, each of which is tried against all of the other's."""
@@ -68,7 +73,8 @@ def read_wording(text: str) -> Wording:
         if any(map(str.isdigit, "".join(terms))):
             words.append(Word(_NO_PART_OF_A_CODE.sub("", chunk), True, terms))
         else:
-            words += [Word(_NUMERALS.get(term, term), term in _NUMERALS, [term]) for term in terms]
+            spelt = (_NUMERALS.get(term) or _SPELLINGS.get(term, term) for term in terms)
+            words += [Word(x, t in _NUMERALS, [t]) for x, t in zip(spelt, terms, strict=True)]
     pieces = [(i, piece) for i, word in enumerate(words) for piece in _PIECE.findall(word.text)]
     share = frequencies().share
     firsts = [(i, word.text[0]) for i, word in enumerate(words) if len(word.text) > 1]
@@ -98,9 +104,17 @@ def _may_be_one(short: str, long: str) -> bool:
 def _near(a: Word, b: Word) -> bool:
     short, long = sorted((a.text, b.text), key=len)
     if a.code or b.code:
-        # Shops add a letter or two to a maker's code. Another digit makes a sister's.
-        return a.code and b.code and len(short) > 4 and short in long
+        return a.code and b.code and len(short) > _LONGEST_SERIES and short in long
     return _may_be_one(short, long)
+
+
+def _is_lengthened(code: str, other: str) -> bool:
+    return (
+        len(code) <= _LONGEST_SERIES
+        and other.startswith(code)
+        and bool(_SUFFIX.fullmatch(other, len(code)))
+        and not MEASURE.fullmatch(other)
+    )
 
 
 def match_words(a: Wording, b: Wording) -> tuple[list[int], list[int]]:
@@ -115,6 +129,12 @@ def match_words(a: Wording, b: Wording) -> tuple[list[int], list[int]]:
                     other_found[j] = EXACT
     for own, found, other, other_found in sides:
         for i, word in enumerate(own.words):
+            holders = other.joins.get(word.text, ()) if word.code else ()
+            if holders and all(
+                not other_found[j] and _is_lengthened(word.text, other.words[j].text)
+                for j in holders
+            ):
+                found[i] = LACKING
             if not found[i] and word.text in other.initials:
                 found[i] = NEAR
                 for j in other.initials[word.text]:
