@@ -162,6 +162,7 @@ def test_header_option_settles_short_words(saved):
         ("a,b\n", "t.csv.gz", "is not a gzip file"),
         (gzip.compress(b"a,b\nx,y\n", mtime=0)[:-6], "t.csv.gz", "or is damaged"),
         ("a,b\n", "t.xls", "save it as CSV"),
+        ("{\\rtf1 a,b}\n", "t.rtf", "or plain text"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -30,6 +30,7 @@ BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
 _OTHER_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx"}
 _SUFFIXES = {name: name for name in TABLE_FORMATS} | _OTHER_SUFFIXES
 _UNREADABLE_SUFFIXES = {"xls", "xlsb", "ods", "numbers", "zip", "tar", "bz2", "xz", "zst"}
+_UNREADABLE_SUFFIXES |= {"doc", "docx", "odt", "pages", "pdf", "rtf"}
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error), "is not a gzip file, or is damaged"
 _ENCODING_FIX = "Save it as UTF-8, or name its encoding (--encoding), such as cp1252 or utf-16."
 
@@ -74,7 +75,7 @@ class Source:
             return
         self.name = os.fspath(path)
         if _suffix(path) in _UNREADABLE_SUFFIXES:
-            raise InputError(f"Cannot read {self.name}: save it as CSV, TSV, JSON or .xlsx.")
+            raise InputError(f"Cannot read {self.name}: save it as CSV, JSON, .xlsx or plain text.")
         try:
             self._bytes = stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
         except OSError as error:
