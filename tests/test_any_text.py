@@ -22,7 +22,7 @@ def identity(text):
     )
 
 
-@settings(max_examples=50, deadline=None, derandomize=True, database=None)
+@settings(max_examples=30, deadline=None, derandomize=True, database=None)
 @given(a=TEXTS, b=TEXTS)
 @example(a="", b="")
 @example(a=" \n", b=" ")

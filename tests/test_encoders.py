@@ -1,6 +1,7 @@
 """The hub's encoders and registered ones, and the devices that they run on."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import catalogue
 import numpy as np
@@ -10,6 +11,8 @@ from samples import PAIRS, labelled_pairs, run_script
 
 import spacy_sts
 from spacy_sts.encoders.sources import FOLDER_VARIABLE
+from spacy_sts.support.arrays import LEARNED
+from spacy_sts.support.runtime import OnnxModel
 
 ENCODED = []
 
@@ -161,3 +164,12 @@ def test_optional_vowel_marks_do_not_matter(multilingual, marked, plain):
     scores = spacy_sts.score_pairs(multilingual, [(marked, plain), (marked, other), (plain, other)])
     assert scores[0] > 4.5
     assert scores[1] == pytest.approx(scores[2], abs=1e-3)
+
+
+def test_threads_that_start_together_open_one_session(monkeypatch):
+    model, opened = OnnxModel((LEARNED / "judge.onnx").read_bytes()), []
+    real = model._open
+    monkeypatch.setattr(model, "_open", lambda: opened.append(1) or real())
+    with ThreadPoolExecutor(4) as pool:
+        names = list(pool.map(lambda _: model.input_names, range(4)))
+    assert (names, opened) == ([["vectors", "marks"]] * 4, [1])

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from numpy.typing import NDArray
 
 from spacy_sts.errors import ModelError
+from spacy_sts.support.locks import new_lock
 
 # The runtime reads this when it loads. Its telemetry would write a device id under the user's home,
 # upload events, and hang a forked child at its exit.
@@ -23,6 +24,7 @@ _CPU = "CPUExecutionProvider"
 _PROVIDERS = {"cpu": _CPU, "cuda": "CUDAExecutionProvider", "mps": "CoreMLExecutionProvider"}
 
 _SESSIONS: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
+_OPENING = new_lock()
 
 
 def _abandon_sessions() -> None:
@@ -114,7 +116,10 @@ class OnnxModel:
     def _session(self) -> Any:
         process = os.getpid()
         if process not in self._sessions:
-            self._sessions.setdefault(process, self._open())
+            # Or else each thread of a cold start would hold a session of its own for a while.
+            with _OPENING:
+                if process not in self._sessions:
+                    self._sessions[process] = self._open()
         return self._sessions[process]
 
     def _open(self) -> Any:
