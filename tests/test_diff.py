@@ -249,6 +249,7 @@ def test_the_command(lite, tmp_path, monkeypatch, capsys):
         ("Gifts over £50 must be declared.", "Gifts of £50 or more must be declared.", "changed"),
         ("Guests must be at least 18.", "Guests must be over 18.", "changed"),
         ("Gifts over £50 must be declared.", "Gifts above £50 must be declared.", "reworded"),
+        ("Prices rise over time.", "Prices go up with time.", "reworded"),
         ("Staff shall lock their screens.", "Staff must lock their screens.", "reworded"),
     ],
 )

@@ -25,10 +25,8 @@ KINDS = "changed", "added", "removed", "moved", "reworded"
 CHANGED, ADDED, REMOVED, MOVED, REWORDED = KINDS
 _FORMATTING, _CROSSED = "formatting", "in another context"
 # People who paraphrase blur these, and so does the judge. Whoever edits a rule means them.
-_DISTINCTIONS = [
-    (word_set("should ought"), word_set("must shall required")),
-    (word_set("over above under below than exceeds exceeding"), word_set("least most or up")),
-]
+_DUTIES = word_set("should ought"), word_set("must shall required")
+_BOUNDS = word_set("over above under below than exceeds exceeding"), word_set("least most or up")
 
 
 class Edit(NamedTuple):
@@ -43,7 +41,8 @@ class Edit(NamedTuple):
 
 def _draws_a_distinction(excerpts: Excerpts) -> bool:
     a, b = (Counter(token.text.lower() for token in own) for own in excerpts)
-    sides = product(_DISTINCTIONS, permutations([a - b, b - a]))
+    has_number = any(word[:1].isdigit() for word in a & b)
+    sides = product([_DUTIES, _BOUNDS] if has_number else [_DUTIES], permutations([a - b, b - a]))
     return any(weak & x.keys() and strong & y.keys() for (weak, strong), (x, y) in sides)
 
 
