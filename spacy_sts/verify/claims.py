@@ -43,6 +43,8 @@ def _is_title(own: Statement) -> bool:
 
 def replies(statements: Sequence[Statement], question: str) -> list[bool]:
     """Whether each one is read with the question. "Sure!" is, if nothing is added to it."""
+    if not question.strip():
+        return [False] * len(statements)
     is_bare = all(is_pleasantry(each.wording.text) for each in statements)
 
     def is_reply(own: Statement) -> bool:
@@ -51,7 +53,7 @@ def replies(statements: Sequence[Statement], question: str) -> list[bool]:
         answers = is_bare and _POLITE_REPLY.match(own.wording.text)
         return _length(own) <= _REPLY_WORDS and bool(answers or not is_pleasantry(own.wording.text))
 
-    return [bool(question.strip()) and not each.above and is_reply(each) for each in statements]
+    return [not each.above and is_reply(each) for each in statements]
 
 
 def read_claims(statements: Sequence[Statement], question: str = "") -> list[Wording | None]:

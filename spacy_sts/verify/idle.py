@@ -6,6 +6,7 @@ statement alone: a logistic regression on its words and pairs of words.
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
@@ -31,13 +32,15 @@ def _weights() -> dict[str, float]:
     return weights
 
 
+def _speak_for_idle(found: Iterable[str]) -> bool:
+    return sum(_weights().get(cue, 0) for cue in sorted(found)) > 0
+
+
 def sounds_idle(text: str) -> bool:
-    return sum(_weights().get(cue, 0) for cue in sorted(cues(text))) > 0
+    return _speak_for_idle(cues(text))
 
 
 def is_pleasantry(text: str) -> bool:
     """Its words must sound idle too, since an exclamation mark makes even "Paris!" do so."""
-    return (
-        sounds_idle(text)
-        and sum(_weights().get(c, 0) for c in sorted(cues(text)) if c.isalpha()) > 0
-    )
+    found = cues(text)
+    return _speak_for_idle(found) and _speak_for_idle(filter(str.isalpha, found))
